@@ -1,0 +1,1 @@
+"""Boostscope: XGBoost one decision at a time, on a real engine."""
