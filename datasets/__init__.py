@@ -1,0 +1,6 @@
+"""The tables that Boostscope trains on."""
+
+from boostscope.datasets.catalogue import BUILT_IN_NAMES, built_in
+from boostscope.datasets.table import Column, Rows, Table
+
+__all__ = ["BUILT_IN_NAMES", "Column", "Rows", "Table", "built_in"]

@@ -1,0 +1,24 @@
+"""The built-in tables by name."""
+
+from collections.abc import Callable
+from functools import cache
+
+from boostscope.datasets import pima, students
+from boostscope.datasets.table import Table
+from boostscope.problem import Problem
+
+LOADERS: dict[str, Callable[[], Table]] = {
+    "students": students.class_of_twelve,
+    "three-students": students.three_students,
+    "five-students": students.five_students,
+    "pima": pima.pima,
+}
+BUILT_IN_NAMES = tuple(LOADERS)
+
+
+@cache
+def built_in(name: str) -> Table:
+    """The table as published. Pima's zeros are still zeros: see `Table.with_zeros_missing`."""
+    if name not in LOADERS:
+        raise Problem("problems.unknown_table", name=name, known=", ".join(BUILT_IN_NAMES))
+    return LOADERS[name]()

@@ -1,0 +1,79 @@
+"""Made-up classes of students, small enough to follow by hand."""
+
+from collections.abc import Sequence
+from math import nan
+from string import ascii_uppercase
+
+from boostscope.datasets.table import Column, Table, named_column, rows_from
+from boostscope.wording import text
+
+
+def lettered_table(
+    name: str, columns: Sequence[Column], cells: Sequence[Sequence[float]], **settings: object
+) -> Table:
+    """A table whose rows are called A, B, C... and whose last column is the target."""
+    return Table(
+        name=name,
+        title=text(f"tables.{name}.title"),
+        about=text(f"tables.{name}.about"),
+        features=tuple(columns[:-1]),
+        target=columns[-1],
+        training=rows_from(cells, list(ascii_uppercase[: len(cells)])),
+        settings={"tree_method": "exact", **settings},
+    )
+
+
+def exam_columns() -> list[Column]:
+    return [
+        named_column("talented", "no", "yes"),
+        named_column("dating", "no", "yes"),
+        named_column("hours"),
+        named_column("exam_score"),
+    ]
+
+
+def class_of_twelve() -> Table:
+    cells = [
+        [1, 0, 16, 100],
+        [0, 0, 16, 70],
+        [1, 0, 6, 86],
+        [1, 1, 12, 96],
+        [1, 1, 4, 80],
+        [1, 0, nan, 98],
+        [0, 0, 12, 72],
+        [0, 1, 8, 58],
+        [0, 1, 2, 48],
+        [0, 0, 6, 56],
+        [0, 1, nan, 54],
+        [1, 1, 8, 82],
+    ]
+    return lettered_table(
+        "students", exam_columns(), cells, base_score=75.0, max_depth=2, eta=0.5, rounds=5
+    )
+
+
+def three_students() -> Table:
+    return lettered_table(
+        "three-students",
+        exam_columns(),
+        [[1, 0, 16, 100], [0, 0, 16, 70], [1, 0, 6, 86]],
+        base_score=0.0,
+        max_depth=1,
+        eta=1.0,
+        reg_lambda=0.0,
+        rounds=2,
+    )
+
+
+def five_students() -> Table:
+    return lettered_table(
+        "five-students",
+        [named_column("hours"), named_column("result", "fail", "pass")],
+        [[16, 1], [12, 1], [8, 0], [6, 1], [4, 0]],
+        objective="binary:logistic",
+        base_score=0.5,
+        max_depth=2,
+        # Each row has h = 0.25, so five rows can never give both sides the default of 1.
+        min_child_weight=0.0,
+        rounds=2,
+    )

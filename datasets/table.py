@@ -1,0 +1,84 @@
+"""A table ready for training: numbers for the engine, names for people."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boostscope.wording import text
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    description: str
+    # What the values 0, 1, ... stand for, if they are not quantities.
+    categories: tuple[str, ...] = ()
+    zero_means_missing: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: NDArray[np.float32]
+    y: NDArray[np.float32]
+    names: NDArray[np.str_]
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, chosen: NDArray[np.intp]) -> "Rows":
+        return Rows(self.X[chosen], self.y[chosen], self.names[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    title: str
+    about: str
+    features: tuple[Column, ...]
+    target: Column
+    training: Rows
+    held_out: Rows | None = None
+    # The settings that the table opens with, and further sets of them that are one click away.
+    settings: Mapping[str, object] = field(default_factory=dict)
+    presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+    @property
+    def has_doubtful_zeros(self) -> bool:
+        return any(column.zero_means_missing for column in self.features)
+
+    @cached_property
+    def with_zeros_missing(self) -> "Table":
+        """The same table, with a gap wherever a zero stands for "not measured"."""
+        doubtful = np.array([column.zero_means_missing for column in self.features])
+
+        def blanked(rows: Rows) -> Rows:
+            return replace(rows, X=np.where(doubtful & (rows.X == 0), np.float32("nan"), rows.X))
+
+        held_out = self.held_out and blanked(self.held_out)
+        return replace(self, training=blanked(self.training), held_out=held_out)
+
+
+def rows_from(cells: ArrayLike, names: Sequence[str]) -> Rows:
+    """Rows whose last column is the target."""
+    numbers = np.array(cells, dtype=np.float32)
+    return Rows(numbers[:, :-1].copy(), numbers[:, -1].copy(), np.array(names))
+
+
+def hold_out_a_third(rows: Rows) -> tuple[Rows, Rows]:
+    """Training and held-out rows, split as in the well-known Pima tutorial."""
+    shuffled = np.random.RandomState(7).permutation(len(rows))
+    count = int(np.ceil(0.33 * len(rows)))
+    return rows.take(np.sort(shuffled[count:])), rows.take(np.sort(shuffled[:count]))
+
+
+def named_column(key: str, *categories: str, zero_means_missing: bool = False) -> Column:
+    """A column of a built-in table, with its names from the message files."""
+    return Column(
+        name=text(f"columns.{key}.name"),
+        description=text(f"columns.{key}.description"),
+        categories=tuple(text(f"columns.categories.{category}") for category in categories),
+        zero_means_missing=zero_means_missing,
+    )
