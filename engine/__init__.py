@@ -1,0 +1,54 @@
+"""Gradient boosting that grows the trees XGBoost grows: arrays in, model out.
+
+To read it, start with `gain.py` (the arithmetic), then `scan.py` (the best split of one feature),
+`grower.py` (one tree) and `boosters.py` (one round).
+"""
+
+from boostscope.engine.candidates import Candidates
+from boostscope.engine.compiling import is_compiled
+from boostscope.engine.data import Data
+from boostscope.engine.gain import leaf_weight, node_score
+from boostscope.engine.linear import LinearModel
+from boostscope.engine.linear_replay import CoordinateStep, LinearReplay
+from boostscope.engine.metrics import METRICS, evaluate, higher_is_better
+from boostscope.engine.model import IMPORTANCES, Model
+from boostscope.engine.nodes import Stop
+from boostscope.engine.objectives import OBJECTIVES, metrics_for
+from boostscope.engine.objectives.base import Objective
+from boostscope.engine.objectives.custom import CustomObjective
+from boostscope.engine.objectives.ranking import QueryPairs
+from boostscope.engine.params import SETTINGS, Params
+from boostscope.engine.replay import Histogram, Replay
+from boostscope.engine.setting import Setting
+from boostscope.engine.training import Training, train
+from boostscope.engine.tree import Tree
+
+__all__ = [
+    "IMPORTANCES",
+    "METRICS",
+    "OBJECTIVES",
+    "SETTINGS",
+    "Candidates",
+    "CoordinateStep",
+    "CustomObjective",
+    "Data",
+    "Histogram",
+    "LinearModel",
+    "LinearReplay",
+    "Model",
+    "Objective",
+    "Params",
+    "QueryPairs",
+    "Replay",
+    "Setting",
+    "Stop",
+    "Training",
+    "Tree",
+    "evaluate",
+    "higher_is_better",
+    "is_compiled",
+    "leaf_weight",
+    "metrics_for",
+    "node_score",
+    "train",
+]

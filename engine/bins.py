@@ -1,0 +1,98 @@
+"""A table in which every value is replaced by the number of its bin."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from boostscope.engine.columns import present_counts
+from boostscope.engine.compiling import Array, kernel, unsigned
+from boostscope.engine.cuts import quantile_cuts
+from boostscope.engine.data import Data
+from boostscope.engine.threads import share, thread_count
+
+BLOCK = 256
+
+
+class Bins:
+    """Bin b of a feature holds edges[feature, b] ≤ value < edges[feature, b + 1].
+
+    A missing value gets the number after the feature's last bin, `counts[feature]`. The numbers are
+    stored twice: histograms read them a row at a time, and a split reads one feature.
+    """
+
+    def __init__(self, shape: tuple[int, ...], most_bins: int, largest_code: int) -> None:
+        rows, features = shape
+        self.width = most_bins + 1
+        self.counts = np.zeros(features, np.int64)
+        self.edges = np.full((features, self.width), np.inf, np.float32)
+        self.edges[:, 0] = -np.inf
+        code = np.uint8 if largest_code < 256 else np.uint16
+        self.by_row: Array = np.empty((rows, features), code)
+        self.by_feature: Array = np.empty((features, rows), code)
+
+    def cuts(self, feature: int) -> Array:
+        return self.edges[feature, 1 : self.counts[feature] + 1].copy()
+
+
+def bins_from_cuts(X: Array, cuts: Sequence[Array], nthread: int) -> Bins:
+    counts = np.array([len(feature_cuts) for feature_cuts in cuts])
+    is_complete = present_counts(X) == len(X)
+    bins = Bins(X.shape, int(counts.max()), int((counts - is_complete).max()))
+    bins.counts[:] = counts
+    for feature, feature_cuts in enumerate(cuts):
+        bins.edges[feature, 1 : len(feature_cuts) + 1] = feature_cuts
+
+    def job(start: int, end: int) -> None:
+        values, found = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint32)
+        _find_bins(X, start, end, bins.edges, bins.counts, values, found, bins.by_feature)
+        copy_to_rows(bins.by_feature, start, end, bins.by_row)
+
+    share(job, len(X), thread_count(nthread, 4 * X.size))
+    return bins
+
+
+def quantile_bins(data: Data, max_bin: int, nthread: int) -> Bins:
+    """The bins of `hist`, made once for all trees."""
+
+    def prepare() -> Bins:
+        cuts = quantile_cuts(data.X, data.weights, max_bin, nthread)
+        return bins_from_cuts(data.X, cuts, nthread)
+
+    return data.prepared(("quantile bins", max_bin), prepare)
+
+
+@kernel
+def _find_bins(
+    X: Array,
+    start: int,
+    end: int,
+    edges: Array,
+    counts: Array,
+    values: Array,
+    found: Array,
+    by_feature: Array,
+) -> None:
+    """A binary search for a whole block of rows at once, so that their steps overlap."""
+    for first in range(start, end, BLOCK):
+        block = X[first : min(first + BLOCK, end)]
+        for feature in range(X.shape[1]):
+            for row in range(len(block)):
+                values[row], found[row] = block[row, feature], 0
+            remaining = count = counts[feature]
+            while remaining > 1:
+                half = remaining // 2
+                ahead = edges[feature, half:]
+                for row in range(len(block)):
+                    found[row] += half * (ahead[found[row]] <= values[row])
+                remaining -= half
+            codes = by_feature[feature, first:]
+            for row in range(len(block)):
+                codes[row] = found[row] if values[row] == values[row] else count
+
+
+@kernel
+def copy_to_rows(by_feature: Array, start: int, end: int, by_row: Array) -> None:
+    for first in range(start, end, BLOCK):
+        for feature in range(len(by_feature)):
+            for row in range(first, min(first + BLOCK, end)):
+                by_row[unsigned(row), feature] = by_feature[feature, unsigned(row)]

@@ -1,0 +1,162 @@
+"""One round of boosting with trees: g and h, then a tree for each class, then new margins."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from boostscope.engine.approx import GlobalSearch, LocalSearch
+from boostscope.engine.bins import bins_from_cuts, quantile_bins
+from boostscope.engine.compiling import Array, read_only, single
+from boostscope.engine.data import Data
+from boostscope.engine.exact import ExactSearch
+from boostscope.engine.forest import Forest
+from boostscope.engine.gain import rules_of
+from boostscope.engine.grower import Grower, add_leaves, most_nodes
+from boostscope.engine.hist import HistSearch
+from boostscope.engine.model import Model
+from boostscope.engine.objectives.base import Objective
+from boostscope.engine.params import Params
+from boostscope.engine.sampling import Sample
+from boostscope.engine.search import Search
+from boostscope.engine.tree import Tree
+from boostscope.problem import Problem
+
+
+class Booster(ABC):
+    """Holds the training rows' margins (classes × rows), and moves them a round at a time."""
+
+    def __init__(self, data: Data, params: Params, objective: Objective) -> None:
+        self.data, self.params, self.objective = data, params, objective
+        self.row_weights = objective.row_weights(data)
+        score = objective.starting_score(data) if params.base_score is None else params.base_score
+        self.base_scores = np.full(objective.class_count, score, np.float32)
+        self.base_margin = objective.margin_of(self.base_scores)
+        if not np.isfinite(self.base_margin).all():
+            raise Problem("engine.runaway", round=1)
+        self.rounds = 0
+        self.margins = np.repeat(self.base_margin[:, None], data.row_count, axis=1)
+
+    @abstractmethod
+    def boost(self) -> None:
+        """Adds one round. If it fails, `recover` must be called before the next."""
+
+    @abstractmethod
+    def model(self, best_iteration: int | None = None) -> Model:
+        """The rounds so far."""
+
+    def recover(self) -> None:
+        """Forgets a round that was cut short."""
+        self.margins = self.model().margins(self.data.X, self.rounds)
+
+    def rest(self) -> None:  # noqa: B027
+        """Frees the working space until the next round."""
+
+    def advance(self, margins: Array, X: Array) -> Array:
+        """Brings other rows' margins from the round before up to date."""
+        return self.model().margins(X, self.rounds)
+
+    def gradients(self, margins: Array, pairs: Array | None = None) -> Array:
+        """g and h at these margins, as classes × rows × 2."""
+        if pairs is None:
+            pairs = np.empty((*margins.shape, 2), np.float32)
+        if self.params.leaf_method == "line_search":
+            self.objective.fill_first_order(self.data, self.row_weights, margins, pairs)
+        else:
+            self.objective.fill(self.data, self.row_weights, margins, pairs)
+        return pairs
+
+    def runaway(self) -> Problem:
+        return Problem("engine.runaway", round=self.rounds + 1)
+
+
+class TreeBooster(Booster):
+    def __init__(
+        self, data: Data, params: Params, objective: Objective, cuts: Sequence[Array] | None = None
+    ) -> None:
+        super().__init__(data, params, objective)
+        self.trees: list[Tree] = []
+        self.weight_history: list[Array] = []
+        self.constant_h = objective.constant_h or params.leaf_method == "line_search"
+        self.given_bins = None if cuts is None else bins_from_cuts(data.X, cuts, params.nthread)
+        self._grower: Grower | None = None
+        self._pairs: Array | None = None
+
+    def boost(self) -> None:
+        self.trees += self.grow_round(self.margins)
+        self.rounds += 1
+
+    def grow_round(self, margins: Array) -> list[Tree]:
+        """Grows each class's tree from the same margins, and adds their leaves to those."""
+        data, params = self.data, self.params
+        grower = self._grower = self._grower or Grower(self._search())
+        pairs = self._pairs = self.gradients(margins, self._pairs)
+        newton = self.objective.pairs_at(data, margins) if params.leaf_method != "newton" else None
+        trees = []
+        for class_index in range(len(margins)):
+            sample = Sample(params, data.X.shape, self.rounds, class_index)
+            nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
+            if nodes is None:
+                raise self.runaway()
+            if newton is not None:
+                self._search_lines(nodes, grower.rows, margin, newton[class_index])
+            trees.append(Tree(nodes, data.feature_count))
+            if sample.rows is None:
+                add_leaves(nodes, grower.rows, margin)
+            else:  # The grower never saw the rows that sat out.
+                self._add_trees(trees[-1:], margins[class_index : class_index + 1], data.X)
+        if not np.isfinite(margins).all():
+            raise self.runaway()
+        return trees
+
+    def model(self, best_iteration: int | None = None) -> Model:
+        return Model(
+            self.objective,
+            self.base_scores,
+            self.data.feature_count,
+            self.trees,
+            weight_history=self.weight_history,
+            best_iteration=best_iteration,
+            nthread=self.params.nthread,
+        )
+
+    def recover(self) -> None:
+        del self.trees[self.rounds * len(self.margins) :], self.weight_history[self.rounds :]
+        super().recover()
+
+    def rest(self) -> None:
+        self._grower = self._pairs = None
+
+    def advance(self, margins: Array, X: Array) -> Array:
+        self._add_trees(self.trees[-len(margins) :], margins, X)
+        return margins
+
+    def _add_trees(self, trees: list[Tree], margins: Array, X: Array) -> None:
+        classes, ones = read_only(np.arange(len(trees))), read_only(np.ones(len(trees), np.float32))
+        forest = Forest([tree.nodes for tree in trees])
+        forest.add_to(margins, X, classes, ones, 0, self.params.nthread)
+
+    def _search(self) -> Search:
+        data, params = self.data, self.params
+        capacity = most_nodes(params, data.row_count)
+        if params.tree_method == "exact":
+            return ExactSearch(data, params, capacity)
+        if params.tree_method == "hist":
+            bins = self.given_bins or quantile_bins(data, params.max_bin, params.nthread)
+            return HistSearch(data, params, capacity, bins)
+        if params.proposal == "local":
+            return LocalSearch(data, params, capacity)
+        return GlobalSearch(data, params, capacity, self.constant_h)
+
+    def _search_lines(self, nodes: Array, rows: Array, margin: Array, pairs: Array) -> None:
+        """Friedman's second step: each leaf takes the value that suits the loss itself."""
+        limit = rules_of(self.params).largest_weight
+        for leaf in np.flatnonzero(Tree(nodes, self.data.feature_count).is_leaf):
+            mine = rows[nodes["start"][leaf] : nodes["end"][leaf]]
+            weights = self.row_weights[mine]
+            if weights.any():
+                step = self.objective.line_search(
+                    self.data.y[mine], margin[mine], weights, pairs[mine]
+                )
+                with np.errstate(over="ignore"):  # The caller reports an infinite margin.
+                    nodes["value"][leaf] = single(self.params.eta) * np.clip(step, -limit, limit)

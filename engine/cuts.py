@@ -1,0 +1,89 @@
+"""Where bins begin: at quantiles of a feature's values.
+
+A feature's *cuts* are the upper ends of its bins. A value equal to a cut belongs to the bin above,
+and the last cut lies beyond the largest value.
+"""
+
+import numpy as np
+
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.threads import share, thread_count
+
+
+@inlined
+def cut_beyond(largest: float) -> float:
+    return largest + (abs(largest) + single(1e-5))
+
+
+@kernel
+def choose_bins(ranks: Array, count: int, total: float, max_bin: int, chosen: Array) -> int:
+    """Picks, among `count` rising values, the one that begins each bin. Returns how many bins.
+
+    `ranks[i]` is the weight up to and including value i. Bin k begins at the first value whose rank
+    exceeds k/max_bin of the total, or at the next value that is still free.
+    """
+    if count <= max_bin:
+        for index in range(count):
+            chosen[index] = index
+        return count
+    chosen[0] = index = 0
+    for bin_index in range(1, max_bin):
+        goal = bin_index * total / max_bin
+        while index < count - 1 and ranks[index] <= goal:
+            index += 1
+        chosen[bin_index] = max(index, chosen[bin_index - 1] + 1)
+        if chosen[bin_index] == count:
+            return bin_index
+    return max_bin
+
+
+@kernel
+def _copy_present(X: Array, feature: int, values: Array) -> int:
+    count = 0
+    for row in range(len(X)):
+        values[unsigned(count)] = value = X[row, feature]
+        count += value == value
+    return count
+
+
+@kernel
+def _cut_sorted(
+    values: Array, weights: Array, max_bin: int, ranks: Array, chosen: Array, cuts: Array
+) -> int:
+    """Cuts sorted values, which it overwrites. No weights at all stands for equal weights."""
+    last, total = 0, 0.0
+    previous = values[0] if len(values) else single(0)
+    for position in range(len(values)):
+        value = values[position]
+        last += value != previous
+        total += weights[position] if len(weights) else 1.0
+        values[unsigned(last)], ranks[unsigned(last)] = value, total
+        previous = value
+    bins = choose_bins(ranks, last + 1, total, max_bin, chosen)
+    for index in range(1, bins):
+        cuts[index - 1] = values[chosen[index]]
+    cuts[bins - 1] = cut_beyond(previous)
+    return bins
+
+
+def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -> list[Array]:
+    """The cuts of `hist` for every feature. Rows of weight zero have no say."""
+
+    def job(first: int, last: int) -> list[Array]:
+        buffer, ranks = np.empty(len(X), np.float32), np.empty(len(X))
+        chosen, cuts = np.empty(max_bin, np.int64), np.empty(max_bin, np.float32)
+        found = []
+        for feature in range(first, last):
+            if weights is None:
+                values, heft = buffer[: _copy_present(X, feature, buffer)], buffer[:0]
+                values.sort()
+            else:
+                counted = ~np.isnan(X[:, feature]) & (weights > 0)
+                values = X[counted, feature]
+                order = np.argsort(values)
+                values, heft = values[order], weights[counted][order]
+            found.append(cuts[: _cut_sorted(values, heft, max_bin, ranks, chosen, cuts)].copy())
+        return found
+
+    parts = share(job, X.shape[1], thread_count(nthread, 4 * X.size))
+    return [cuts for part in parts for cuts in part]

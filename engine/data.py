@@ -1,0 +1,126 @@
+"""A checked table of numbers, and what the engine has worked out about it."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boostscope.engine.compiling import Array, read_only
+from boostscope.problem import Problem
+
+Prepared = TypeVar("Prepared")
+PREPARATIONS_KEPT = 6
+MOST_ROWS = 2**30
+
+
+def first_row(wrong: Array) -> int:
+    """The first row marked, counting from 1 as the messages do."""
+    return int(np.argmax(wrong)) + 1
+
+
+def _floats(values: ArrayLike, name: str) -> Array:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        with np.errstate(over="ignore"):  # What overflows is reported as infinite.
+            return read_only(np.asarray(values, dtype=np.float32, order="C"))
+    except (TypeError, ValueError, OverflowError):
+        raise Problem("engine.not_numeric", name=name) from None
+
+
+def checked_features(X: ArrayLike, feature_count: int | None = None) -> Array:
+    """Rows × features as float32, in which NaN means missing."""
+    table = _floats(X, "X")
+    if table.ndim != 2:
+        raise Problem("engine.not_a_table", shape=table.shape)
+    if feature_count is not None and table.shape[1] != feature_count:
+        raise Problem("engine.feature_count", found=table.shape[1], expected=feature_count)
+    cells = table.ravel()
+    if cells.size and np.isinf([np.fmin.reduce(cells), np.fmax.reduce(cells)]).any():
+        row, column = np.argwhere(np.isinf(table))[0].tolist()
+        raise Problem("engine.infinite_value", row=row + 1, column=column + 1)
+    return table
+
+
+def _one_a_row(values: Array, name: str, rows: int) -> Array:
+    if values.shape not in ((rows,), (rows, 1)):
+        raise Problem("engine.one_a_row", name=name, shape=values.shape, rows=rows)
+    return values.reshape(rows)
+
+
+def _checked_labels(y: ArrayLike, rows: int) -> Array:
+    labels = _one_a_row(_floats(y, "y"), "y", rows)
+    if np.isnan(labels).any():
+        raise Problem("engine.missing_label", row=first_row(np.isnan(labels)))
+    if np.isinf(labels).any():
+        raise Problem("engine.infinite_label", row=first_row(np.isinf(labels)))
+    return labels
+
+
+def _checked_weights(values: ArrayLike, rows: int) -> Array:
+    weights = _one_a_row(_floats(values, "weights"), "weights", rows)
+    wrong = ~(np.isfinite(weights) & (weights >= 0))
+    if wrong.any():
+        raise Problem("engine.bad_weight", row=first_row(wrong), value=float(weights[wrong][0]))
+    if not weights.any():
+        raise Problem("engine.no_weight")
+    return weights
+
+
+def _query_starts(queries: Array) -> Array:
+    missing = (queries != queries) | np.equal(queries.astype(object), cast(Any, None))
+    if missing.any():
+        raise Problem("engine.missing_query", row=first_row(missing))
+    starts = np.flatnonzero(np.append(True, queries[1:] != queries[:-1]))
+    seen = set()
+    for start, query in zip(starts.tolist(), queries[starts].tolist(), strict=True):
+        if query in seen:
+            raise Problem("engine.scattered_query", query=query, row=start + 1)
+        seen.add(query)
+    return read_only(np.append(starts, len(queries)))
+
+
+class Data:
+    """Features, labels and, if given, sample weights and query ids (otherwise None).
+
+    `X`, `y` and `weights` are read-only float32. An array that is float32 already is not copied,
+    so do not change it afterwards. Query ids are kept as given, and the rows of query q are
+    `query_starts[q]` up to `query_starts[q + 1]`. Threads may share one Data.
+    """
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        weights: ArrayLike | None = None,
+        queries: ArrayLike | None = None,
+    ) -> None:
+        self.X = checked_features(X)
+        self.row_count: int = self.X.shape[0]
+        self.feature_count: int = self.X.shape[1]
+        rows = self.row_count
+        if self.X.size == 0 or rows > MOST_ROWS:
+            raise Problem("engine.table_size", rows=rows, columns=self.feature_count)
+        self.y = _checked_labels(y, rows)
+        self.weights = None if weights is None else _checked_weights(weights, rows)
+        self.queries: Array | None = None
+        self.query_starts: Array = read_only(np.array([0, rows]))
+        if queries is not None:
+            self.queries = read_only(_one_a_row(np.array(queries), "queries", rows))
+            self.query_starts = _query_starts(self.queries)
+        self._prepared: dict[Hashable, object] = {}
+        self._lock = threading.RLock()
+
+    def prepared(self, key: Hashable, prepare: Callable[[], Prepared]) -> Prepared:
+        """The result of `prepare()`, remembered: a sort order, or bins. The oldest are dropped."""
+        with self._lock:
+            result = self._prepared.pop(key) if key in self._prepared else prepare()
+            self._prepared[key] = result
+            if len(self._prepared) > PREPARATIONS_KEPT:
+                del self._prepared[next(iter(self._prepared))]
+            return cast(Prepared, result)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Data, (self.X, self.y, self.weights, self.queries)

@@ -1,0 +1,155 @@
+"""The exact greedy method: every gap between two neighbouring values is a candidate."""
+
+import math
+
+import numpy as np
+
+from boostscope.engine.columns import END, ROW, START, divide_column, divide_columns, sorted_columns
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.data import Data
+from boostscope.engine.gain import Rules
+from boostscope.engine.nodes import G, H, route_rows, sum_rows
+from boostscope.engine.params import Params
+from boostscope.engine.sampling import Sample
+from boostscope.engine.scan import Groups, empty_sums, offer
+from boostscope.engine.search import Search
+
+
+@kernel
+def sum_column(column: Array, pairs: Array, sums: Array) -> int:
+    """Running sums of g and h at each change of value. Returns the number of distinct values."""
+    distinct = 0
+    sum_g = sum_h = 0.0
+    for position in range(len(column)):
+        entry = column[position]
+        # A repeated value writes to the same place again, which needs no branch.
+        sums[G, unsigned(distinct)], sums[H, unsigned(distinct)] = sum_g, sum_h
+        distinct += entry >> 31
+        sum_g += pairs[entry & ROW, G]
+        sum_h += pairs[entry & ROW, H]
+    sums[G, distinct], sums[H, distinct] = sum_g, sum_h
+    return distinct
+
+
+@inlined
+def threshold_at(column: Array, position: int, X: Array, feature: int, missing_left: bool) -> float:
+    """The threshold that sends the column's first `position` entries left."""
+    lower = X[column[max(position - 1, 0)] & ROW, feature]
+    upper = X[column[min(position, len(column) - 1)] & ROW, feature]
+    if position == 0:
+        return upper - (abs(upper) + single(1e-6))
+    if position == len(column):
+        return lower + (abs(lower) + single(1e-6))
+    middle = (lower + upper) * single(0.5)
+    # Adjacent float32 values have nothing between them: the library takes the one scanned first.
+    reached, previous = (lower, upper) if missing_left else (upper, lower)
+    return previous if middle == reached else middle
+
+
+@kernel
+def list_thresholds(column: Array, X: Array, feature: int, thresholds: Array) -> None:
+    """Fills `thresholds[missing_left, boundary]` for a column that is not empty."""
+    boundary = 0
+    for position in range(len(column) + 1):
+        if position == len(column) or column[position] > ROW:
+            for side in range(2):
+                thresholds[side, boundary] = threshold_at(column, position, X, feature, side == 1)
+            boundary += 1
+
+
+@kernel
+def search_columns(
+    nodes: Array,
+    first: int,
+    last: int,
+    features: Array,
+    allowed: Array,
+    entries: Array,
+    spans: Array,
+    ascends: Array,
+    X: Array,
+    pairs: Array,
+    sums: Array,
+    rules: Rules,
+) -> None:
+    """Finds the best split of each node first..last among these features."""
+    for index in range(first, last):
+        node = nodes[index]
+        if node.sum_h < rules.min_child_weight:
+            continue
+        for feature in features:
+            if not allowed[0, feature]:
+                continue
+            column = entries[spans[index, feature, START] : spans[index, feature, END]]
+            distinct = sum_column(column, pairs, sums)
+            # The missing rows are never visited: they are whatever the present ones leave over.
+            has_missing = len(column) < node.end - node.start
+            missing_g = node.sum_g - sums[G, distinct] if has_missing else 0.0
+            missing_h = node.sum_h - sums[H, distinct] if has_missing else 0.0
+            groups = Groups(distinct, has_missing, missing_g, missing_h, ascends[feature])
+            offer(nodes, index, feature, sums, groups, rules)
+        if node.gain > -math.inf:
+            feature = node.feature
+            column = entries[spans[index, feature, START] : spans[index, feature, END]]
+            position, to_pass = 0, node.boundary + 1
+            while position < len(column):
+                to_pass -= column[position] >> 31
+                if to_pass == 0:
+                    break
+                position += 1
+            node.threshold = threshold_at(column, position, X, feature, node.missing_left)
+
+
+class ExactSearch(Search):
+    """Keeps a working copy of the sorted columns, in which each node owns one stretch of each."""
+
+    def __init__(self, data: Data, params: Params, capacity: int) -> None:
+        super().__init__(data, params)
+        self.columns = sorted_columns(data, params.nthread)
+        self.working = np.empty_like(self.columns.entries)
+        self.spans = np.empty((capacity, data.feature_count, 2), np.int64)
+        self.went_left = np.empty(data.row_count, np.bool_)
+        self.spare = [np.empty(data.row_count, np.uint32) for _ in range(self.threads)]
+        self.sums = [empty_sums(data.row_count) for _ in range(self.threads)]
+
+    def start(self, pairs: Array, sample: Sample) -> None:
+        self.pairs, self.features = pairs, sample.tree_features
+        self.entries = self.columns.entries
+        self.spans[0] = self.columns.spans
+        if sample.rows is not None:
+            for feature in self.features:
+                start, end = self.spans[0, feature]
+                source, target = self.entries[start:end], self.working[start:end]
+                kept = divide_column(source, target, sample.rows, self.spare[0])
+                self.spans[0, feature, END] = start + kept
+            self.entries = self.working
+
+    def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
+        # Columns are divided only now, because the deepest nodes are never searched.
+        source = self.entries
+        if first > 0:
+            self.entries = self.working
+
+        def job(own: Array, part: int, parts: int) -> None:
+            count = len(self.features)
+            features = self.features[count * part // parts : count * (part + 1) // parts]
+            if first > 0:
+                divide_columns(
+                    own, first, last, features,
+                    source, self.working, self.spans, self.went_left, self.spare[part],
+                )  # fmt: skip
+            self.search(own, first, last, features, allowed, part)
+
+        self.share_features(job, nodes, first, last)
+
+    def search(
+        self, nodes: Array, first: int, last: int, features: Array, allowed: Array, part: int
+    ) -> None:
+        search_columns(
+            nodes, first, last, features, allowed, self.entries, self.spans,
+            self.columns.ascends, self.data.X, self.pairs, self.sums[part], self.rules,
+        )  # fmt: skip
+
+    def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
+        route_rows(nodes, first, last, self.data.X, rows, self.spare[0], self.went_left)
+        sum_rows(nodes, first, last, rows, self.pairs)

@@ -1,0 +1,80 @@
+"""The arithmetic of a tree: a leaf's weight, a node's score and a split's gain.
+
+G and H (`sum_g`, `sum_h`) are the sums of g and h over a node's rows. Giving those rows the weight
+w changes the loss by about G·w + ½(H + λ)·w² + α·|w|, and all of this file follows from that.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from boostscope.engine.compiling import inlined, kernel, single
+from boostscope.engine.params import Params
+
+# A split has to gain more than this.
+LEAST_GAIN = float(single(1e-6))
+
+
+class Rules(NamedTuple):
+    """The settings that the arithmetic needs, rounded to float32 as the library holds them."""
+
+    reg_lambda: float
+    reg_alpha: float
+    min_child_weight: float
+    largest_weight: float
+
+
+@lru_cache(maxsize=64)
+def rules_of(params: Params) -> Rules:
+    params = params.effective()
+    largest_weight = params.max_delta_step or math.inf
+    numbers = params.reg_lambda, params.reg_alpha, params.min_child_weight, largest_weight
+    return Rules(*(float(single(number)) for number in numbers))
+
+
+@inlined
+def clip(value: float, limit: float) -> float:
+    value = limit if value > limit else value
+    return -limit if value < -limit else value
+
+
+@inlined
+def best_weight(sum_g: float, sum_h: float, rules: Rules) -> float:
+    """The lowest point of the parabola: −G/(H + λ), once α has pulled G towards zero."""
+    pull = clip(sum_g, rules.reg_alpha) - sum_g
+    weight = clip(pull / (sum_h + rules.reg_lambda), rules.largest_weight)
+    return single(weight if sum_h > 0 else 0.0)
+
+
+@inlined
+def score(sum_g: float, sum_h: float, rules: Rules) -> float:
+    """Twice the loss that the best weight saves. Without α or clipping, it is G²/(H + λ)."""
+    weight = best_weight(sum_g, sum_h, rules)
+    slope = 2.0 * sum_g * weight
+    curvature = (sum_h + rules.reg_lambda) * (weight * weight)
+    return single(0.0 - (slope + curvature + 2.0 * rules.reg_alpha * abs(weight)))
+
+
+@inlined
+def judge_split(
+    left_g: float, left_h: float, right_g: float, right_h: float, parent_score: float, rules: Rules
+) -> tuple[float, bool]:
+    """A split's gain, and whether the split is allowed: both sides must carry enough h."""
+    gain = score(left_g, left_h, rules) + score(right_g, right_h, rules) - parent_score
+    lighter = left_h if left_h < right_h else right_h
+    return gain, (lighter > 0) & (lighter >= rules.min_child_weight) & (abs(gain) < math.inf)
+
+
+@kernel
+def weight_and_score(sum_g: float, sum_h: float, rules: Rules) -> tuple[float, float]:
+    return best_weight(sum_g, sum_h, rules), score(sum_g, sum_h, rules)
+
+
+def leaf_weight(G: float, H: float, params: Params) -> float:
+    """The weight of a leaf with these sums, before η."""
+    return weight_and_score(float(G), float(H), rules_of(params))[0]
+
+
+def node_score(G: float, H: float, params: Params) -> float:
+    """The library's score of a node with these sums. A gain is left + right − parent."""
+    return weight_and_score(float(G), float(H), rules_of(params))[1]

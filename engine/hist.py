@@ -1,0 +1,179 @@
+"""The histogram method: g and h are summed by bin, and only the bins' edges are candidates."""
+
+import numpy as np
+
+from boostscope.engine.bins import Bins
+from boostscope.engine.compiling import Array, kernel, unsigned
+from boostscope.engine.data import Data
+from boostscope.engine.gain import Rules
+from boostscope.engine.machine import add_pair, prefetch
+from boostscope.engine.nodes import G, H, goes_left
+from boostscope.engine.params import Params
+from boostscope.engine.sampling import Sample
+from boostscope.engine.scan import Groups, empty_sums, offer
+from boostscope.engine.search import Search
+
+# A histogram is kept in a *slot* so that a child's can be had by subtraction. Slots 0 and 1 are
+# scratch space, for nodes whose histograms are used once.
+SCRATCH_SLOTS = 2
+MOST_SLOTS = 2**15 - 1
+MOST_BYTES = 2**28
+# Wide tables are taken this many features at a time, whose histograms fit in the cache.
+FEATURES_AT_ONCE = 64
+ROWS_AHEAD = 16
+
+
+@kernel
+def build_histogram(
+    histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
+) -> None:
+    """Sums the rows' g and h into histogram[feature, bin], for the features low..high."""
+    cells = histogram[low:high]
+    width = histogram.shape[1]
+    for feature in range(high - low):
+        for cell in range(width):
+            cells[feature, cell, G] = cells[feature, cell, H] = 0.0
+    for position in range(len(rows)):
+        coming = rows[unsigned(min(position + ROWS_AHEAD, len(rows) - 1))]
+        prefetch(pairs, 2 * coming)
+        prefetch(by_row, coming * by_row.shape[1] + low)
+        prefetch(by_row, coming * by_row.shape[1] + high - 1)
+        row = rows[position]
+        g, h = pairs[row, G], pairs[row, H]
+        for feature in range(high - low):
+            add_pair(cells, feature * width + by_row[row, unsigned(low + feature)], g, h)
+
+
+@kernel
+def subtract_histogram(parent: Array, child: Array, low: int, high: int) -> None:
+    """Turns the parent's histogram into that of the child's sibling."""
+    for feature in range(low, high):
+        whole, part = parent[feature], child[feature]
+        for cell in range(len(whole)):
+            whole[cell, G] -= part[cell, G]
+            whole[cell, H] -= part[cell, H]
+
+
+@kernel
+def sum_bins(cells: Array, count: int, sums: Array) -> Groups:
+    """Running sums over one feature's bins. The cell after them holds the missing rows."""
+    sums[G, 0] = sums[H, 0] = sum_g = sum_h = 0.0
+    for index in range(count):
+        sum_g += cells[index, G]
+        sum_h += cells[index, H]
+        sums[G, index + 1], sums[H, index + 1] = sum_g, sum_h
+    missing_g, missing_h = cells[count, G], cells[count, H]
+    return Groups(count, missing_g != 0 or missing_h != 0, missing_g, missing_h, True)
+
+
+@kernel
+def assign_slots(nodes: Array, first: int, last: int, slot_count: int) -> None:
+    """The child with less H gets a new histogram. Its sibling takes over the parent's."""
+    if first == 0:
+        nodes[0].slot = SCRATCH_SLOTS
+        return
+    for child in range(first, last, 2):
+        left, right = nodes[child], nodes[child + 1]
+        light, heavy = (right, left) if right.sum_h < left.sum_h else (left, right)
+        unused = SCRATCH_SLOTS + (child + 1) // 2
+        light.slot = unused if unused < slot_count else 0
+        heavy.subtracted = nodes[left.parent].slot >= SCRATCH_SLOTS
+        heavy.slot = nodes[left.parent].slot if heavy.subtracted else 1
+
+
+@kernel
+def search_bins(
+    nodes: Array,
+    first: int,
+    last: int,
+    start: int,
+    end: int,
+    allowed: Array,
+    rows: Array,
+    by_row: Array,
+    edges: Array,
+    counts: Array,
+    pairs: Array,
+    slots: Array,
+    sums: Array,
+    rules: Rules,
+) -> None:
+    """Finds the best split of each node first..last among the features start..end."""
+    for eldest in range(first, last, 2):
+        siblings = range(eldest, min(eldest + 2, last))
+        for low in range(start, end, FEATURES_AT_ONCE):
+            high = min(low + FEATURES_AT_ONCE, end)
+            for index in siblings:
+                node = nodes[index]
+                if not node.subtracted:
+                    mine = rows[node.start : node.end]
+                    build_histogram(slots[node.slot], low, high, mine, by_row, pairs)
+            for index in siblings:
+                node = nodes[index]
+                histogram = slots[node.slot]
+                if node.subtracted:
+                    sibling = nodes[2 * eldest + 1 - index]
+                    subtract_histogram(histogram, slots[sibling.slot], low, high)
+                for feature in range(low, high):
+                    if allowed[(index - first) % len(allowed), feature]:
+                        groups = sum_bins(histogram[feature], counts[feature], sums)
+                        offer(nodes, index, feature, sums, groups, rules)
+                if node.feature >= 0:
+                    node.threshold = edges[node.feature, node.boundary]
+
+
+@kernel
+def route_binned_rows(
+    nodes: Array, first: int, last: int, by_feature: Array, counts: Array, rows: Array, spare: Array
+) -> None:
+    """Gives the new nodes first..last their rows, reading bin numbers in place of values."""
+    for child in range(first, last, 2):
+        parent = nodes[nodes[child].parent]
+        codes, missing = by_feature[parent.feature], counts[parent.feature]
+        boundary, missing_left = parent.boundary, parent.missing_left
+        mine, aside = rows[parent.start : parent.end], spare[parent.start : parent.end]
+        lefts = 0
+        for position in range(len(mine)):
+            row = mine[position]
+            code = codes[row]
+            mine[unsigned(lefts)] = aside[unsigned(position - lefts)] = row
+            lefts += goes_left(code, boundary, code == missing, missing_left)
+        rest = mine[lefts:]
+        for position in range(len(rest)):
+            rest[position] = aside[position]
+        nodes[child].start, nodes[child + 1].end = parent.start, parent.end
+        nodes[child].end = nodes[child + 1].start = parent.start + lefts
+
+
+class HistSearch(Search):
+    def __init__(self, data: Data, params: Params, capacity: int, bins: Bins) -> None:
+        super().__init__(data, params)
+        self.bins = bins
+        kept = (capacity + 1) // 2  # One for the root, and one more for each split.
+        if params.max_depth and params.grow_policy == "depthwise":
+            kept = min(kept, 2 ** min(max(params.max_depth - 2, 0), 31))
+        shape = data.feature_count, bins.width, 2
+        kept = max(1, min(kept, MOST_BYTES // (8 * int(np.prod(shape)))))
+        self.slots = np.empty((min(SCRATCH_SLOTS + kept, MOST_SLOTS), *shape))
+        self.sums = [empty_sums(bins.width) for _ in range(self.threads)]
+        self.spare = np.empty(data.row_count, np.uint32)
+
+    def start(self, pairs: Array, sample: Sample) -> None:
+        self.pairs = pairs
+
+    def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
+        bins, features = self.bins, self.data.feature_count
+
+        def job(own: Array, part: int, parts: int) -> None:
+            start, end = features * part // parts, features * (part + 1) // parts
+            search_bins(
+                own, first, last, start, end, allowed, rows, bins.by_row, bins.edges, bins.counts,
+                self.pairs, self.slots, self.sums[part], self.rules,
+            )  # fmt: skip
+
+        assign_slots(nodes, first, last, len(self.slots))
+        self.share_features(job, nodes, first, last)
+
+    def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
+        bins = self.bins
+        route_binned_rows(nodes, first, last, bins.by_feature, bins.counts, rows, self.spare)

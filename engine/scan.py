@@ -1,0 +1,95 @@
+"""Picks the best split of one feature in one node. Every tree method ends up here.
+
+A method sorts the node's rows into ordered *groups*: the distinct values under exact, the bins
+otherwise. It hands over running sums, in which `sums[G, b]` and `sums[H, b]` cover the first b
+groups. A candidate is a *boundary* b and a side for the missing rows.
+
+The ascending scan sends the missing rows right, and the descending scan sends them left. If there
+are such rows, each scan ends on the boundary that parts them from all the others.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.gain import Rules, judge_split, score
+from boostscope.engine.nodes import G, H
+
+# Candidates are judged this many at a time, so that the processor can take them side by side.
+LANES = 8
+FORBIDDEN = -(2**63)
+
+
+class Groups(NamedTuple):
+    """What a scan needs to know beside the running sums."""
+
+    size: int
+    has_missing: bool
+    missing_g: float
+    missing_h: float
+    ascends: bool  # Whether the ascending scan runs at all.
+
+
+def empty_sums(groups: int) -> Array:
+    return np.zeros((2, groups + 1 + LANES))
+
+
+@inlined
+def boundaries(groups: Groups, missing_left: bool) -> tuple[int, int]:
+    """The lowest boundary of a scan and how many it has: none, if the scan does not run."""
+    runs = (groups.has_missing or not groups.ascends) if missing_left else groups.ascends
+    count = groups.size - 1 + groups.has_missing if runs and groups.size else 0
+    return 1 - (missing_left & groups.has_missing), count
+
+
+@inlined
+def sides(
+    sums: Array, groups: Groups, boundary: int, missing_left: bool
+) -> tuple[float, float, float, float]:
+    """G and H on the left, then on the right."""
+    below_g, below_h = sums[G, unsigned(boundary)], sums[H, unsigned(boundary)]
+    above_g = sums[G, unsigned(groups.size)] - below_g
+    above_h = sums[H, unsigned(groups.size)] - below_h
+    left_g, left_h = (groups.missing_g, groups.missing_h) if missing_left else (0.0, 0.0)
+    right_g, right_h = groups.missing_g - left_g, groups.missing_h - left_h
+    return below_g + left_g, below_h + left_h, above_g + right_g, above_h + right_h
+
+
+@inlined
+def in_order(value: float) -> int:
+    """An integer that sorts as the float32 does."""
+    bits = np.float32(value).view(np.int32)
+    return bits ^ ((bits >> 31) & 0x7FFFFFFF)  # type: ignore[return-value]
+
+
+@kernel
+def offer(
+    nodes: Array, index: int, feature: int, sums: Array, groups: Groups, rules: Rules
+) -> None:
+    """Makes this feature's best candidate the node's split, if it gains strictly more.
+
+    So a tie goes to the lowest feature, then to the first scan, then to the first candidate met.
+    """
+    node = nodes[index]
+    parent_score = score(node.sum_g, node.sum_h, rules)
+    for scan in range(2):
+        missing_left = scan == 1
+        lowest, count = boundaries(groups, missing_left)
+        # One integer ranks a candidate: its gain in the upper half, how early the scan meets it
+        # in the lower. The largest of some integers can be found without a branch.
+        earlier = 0 if missing_left else 0x7FFFFFFF
+        best = FORBIDDEN
+        for step in range((count + LANES - 1) & -LANES):
+            left_g, left_h, right_g, right_h = sides(sums, groups, lowest + step, missing_left)
+            gain, allowed = judge_split(left_g, left_h, right_g, right_h, parent_score, rules)
+            rank = (in_order(gain) << 32) | (step ^ earlier)
+            best = max(best, rank if allowed & (step < count) else FORBIDDEN)
+        if best == FORBIDDEN or best >> 32 <= in_order(node.gain):
+            continue
+        boundary = lowest + ((best & 0x7FFFFFFF) ^ earlier)
+        left_g, left_h, right_g, right_h = sides(sums, groups, boundary, missing_left)
+        node.gain = single(judge_split(left_g, left_h, right_g, right_h, parent_score, rules)[0])
+        node.feature, node.boundary, node.missing_left = feature, boundary, missing_left
+        node.left_g, node.left_h = left_g, left_h
+        node.presence = boundary == 0 or boundary == groups.size
