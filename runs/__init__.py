@@ -1,0 +1,1 @@
+"""A run is a table with settings. This package describes runs, links to them and trains them."""

@@ -1,0 +1,1 @@
+"""Turns a run into scenes. All wording is in `messages/`."""

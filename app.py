@@ -1,0 +1,42 @@
+"""The Streamlit entry: `streamlit run app.py`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from threading import Thread
+
+import streamlit as st
+
+from boostscope.pages.routes import player_routes
+from boostscope.wording import text
+
+PAGES_FOLDER = Path(__file__).parent / "pages"
+
+
+def main() -> None:
+    st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
+    st.html(PAGES_FOLDER / "page.css")
+    # Imported here so that the server can listen while numba is still loading.
+    from boostscope.pages.walkthrough import walkthrough
+
+    pages = [st.Page(walkthrough, title=text("page.walkthrough"), default=True)]
+    st.navigation(pages, position="top").run()
+
+
+def prepare_first_screen() -> None:
+    from boostscope.runs.links import read_link
+    from boostscope.story.batches import batch_at
+
+    link = read_link({})
+    batch_at(link.run, link.position, link.focus, alone=True)
+    batch_at(link.run, link.position, link.focus)
+
+
+@asynccontextmanager
+async def warm_up(_: st.App) -> AsyncIterator[None]:
+    """Loads the engine while the browser is still loading Streamlit."""
+    Thread(target=prepare_first_screen, daemon=True).start()
+    yield
+
+
+app = st.App(main, routes=player_routes(), lifespan=warm_up)

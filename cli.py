@@ -1,0 +1,116 @@
+"""The `boostscope` command."""
+
+import argparse
+import io
+import json
+import os
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from boostscope.problem import Problem
+from boostscope.wording import text
+
+APP = Path(__file__).parent / "app.py"
+USUAL_PORT = 8501
+
+
+class OneLineParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"boostscope: {message}\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = OneLineParser(prog="boostscope", description=text("cli.about"))
+    parser.add_argument("--port", type=int, metavar="N", help=text("cli.port"))
+    parser.add_argument("--classroom", action="store_true", help=text("cli.classroom"))
+    parser.set_defaults(action=serve)
+
+    command = parser.add_subparsers(metavar="COMMAND").add_parser("train", help=text("cli.train"))
+    command.add_argument("data", metavar="DATA", help=text("cli.data"))
+    command.add_argument("--target", metavar="COL", help=text("cli.target"))
+    command.add_argument("--rounds", metavar="N", help=text("cli.rounds"))
+    command.add_argument("--preset", metavar="NAME", help=text("cli.preset"))
+    command.add_argument(
+        "--param", action="append", default=[], metavar="NAME=VALUE", help=text("cli.param")
+    )
+    command.add_argument("--model", type=Path, metavar="FILE", help=text("cli.model"))
+    command.set_defaults(action=train)
+    return parser
+
+
+def serve(arguments: argparse.Namespace) -> None:
+    # Each command imports what it needs, so that neither waits for the other's libraries.
+    from streamlit.web import cli as streamlit_cli
+
+    port = arguments.port
+    options = []
+    if port is not None:
+        if not 0 < port < 2**16:
+            raise Problem("problems.bad_port", port=port)
+        options += ["--server.port", str(port)]
+    if arguments.classroom:
+        # The address is announced before the server starts, so the port must not drift.
+        port = port or USUAL_PORT
+        options = ["--server.port", str(port), "--server.address", "0.0.0.0"]
+        addresses = ", ".join(f"http://{host}:{port}" for host in own_addresses())
+        print(text("cli.classroom_address", address=addresses), flush=True)
+    streamlit_cli.main(["run", str(APP), *options], prog_name="streamlit")
+
+
+def own_addresses() -> list[str]:
+    """This computer's addresses on its networks, read from its interfaces."""
+    import ifaddr
+
+    found = [str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [socket.gethostname()]
+
+
+def train(arguments: argparse.Namespace) -> None:
+    from boostscope.datasets import built_in
+    from boostscope.runs.run import Run
+    from boostscope.runs.settings import SETTINGS, read_value
+    from boostscope.runs.trainings import trained
+    from boostscope.story.printout import printout
+
+    table = built_in(arguments.data.lower())
+    if arguments.target and arguments.target.lower() != table.target.name.lower():
+        target = table.target.name
+        raise Problem("problems.wrong_target", table=table.name, target=target, value=arguments.target)
+    if arguments.preset and arguments.preset not in table.presets:
+        raise Problem("problems.unknown_preset", table=table.name, value=arguments.preset)
+    values = dict(table.presets.get(arguments.preset, {}))
+    for pair in arguments.param + ([f"rounds={arguments.rounds}"] if arguments.rounds else []):
+        name, equals, written = pair.partition("=")
+        if not equals:
+            raise Problem("problems.not_a_pair", value=pair)
+        values |= read_value(name, written, SETTINGS)
+
+    run = Run.of(table).changed(values)
+    if arguments.model:
+        model = trained(run).model.up_to(run.rounds)
+        try:
+            arguments.model.write_text(json.dumps(model.to_xgboost()), encoding="utf-8")
+        except OSError as error:
+            raise Problem("problems.cannot_write", path=arguments.model, reason=error.strerror) from None
+    for line in printout(run):
+        print(line)
+    if arguments.model:
+        print(text("cli.written", path=arguments.model))
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows would otherwise have no room for − or ≥.
+        sys.stdout.reconfigure(encoding="utf-8")
+    arguments = build_parser().parse_args(argv)
+    try:
+        arguments.action(arguments)
+        sys.stdout.flush()
+    except Problem as problem:
+        sys.exit(f"boostscope: {problem}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

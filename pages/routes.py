@@ -1,0 +1,45 @@
+"""What the player fetches: its own files, and batches of scenes.
+
+A run is fully described by its link, so a request for scenes needs no session and no rerun.
+"""
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from boostscope.player import STATIC_FOLDER, static_version
+
+
+def player_path() -> str:
+    # Streamlit leaves extra routes at the server's root, whatever its own base path.
+    parts = [st.get_option("server.baseUrlPath").strip("/"), "player"]
+    return "/" + "/".join(filter(None, parts))
+
+
+def static_path() -> str:
+    return f"{player_path()}/{static_version()}"
+
+
+def scenes(request: Request) -> Response:
+    # Imported here so that the server can listen while numba is still loading.
+    from boostscope.problem import Problem
+    from boostscope.runs.links import read_link
+    from boostscope.story.batches import batch_at
+
+    try:
+        link = read_link(request.query_params)
+        if link.problems:
+            raise link.problems[0]
+        batch = batch_at(link.run, link.position, link.focus)
+    except Problem as problem:
+        return PlainTextResponse(str(problem), 400, {"X-Content-Type-Options": "nosniff"})
+    return Response(batch, media_type="application/json")
+
+
+def player_routes() -> list[BaseRoute]:
+    return [
+        Route(f"{player_path()}/scenes", scenes),
+        Mount(static_path(), StaticFiles(directory=STATIC_FOLDER)),
+    ]

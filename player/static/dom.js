@@ -1,0 +1,35 @@
+// Builds elements. Text always goes in as text nodes, so nothing a user typed is read as markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter(Boolean));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  dress(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  dress(document.createElementNS(SVG, tag), attributes, children);
+
+export const button = (label, attributes) => html("button", { type: "button", ...attributes }, label);
+
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+// A field of a mark or a column may be one value for all entries, or one for each.
+export const entry = (field, index) => (Array.isArray(field) ? field[index] : field);
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+export function textWidth(text, font) {
+  ruler.font = font;
+  return ruler.measureText(text).width;
+}

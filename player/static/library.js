@@ -1,0 +1,60 @@
+// Keeps the scenes of one run, and asks for those that it does not have yet.
+// A place is a query string such as "round=2&stage=splits&node=L"; only Python reads it.
+
+export class Library {
+  constructor(request) {
+    this.request = request;
+    this.chapters = new Map();
+    this.found = new Map();
+    this.pending = new Map();
+  }
+
+  // Files a batch, and returns the step that it was asked for.
+  add({ content: batch, index: asked, focused }) {
+    const { id } = batch.chapter;
+    if (!this.chapters.has(id)) this.chapters.set(id, { ...batch.chapter, rowPaths: {} });
+    const chapter = this.chapters.get(id);
+    Object.assign(chapter.rowPaths, batch.row_paths);
+    const steps = batch.scenes.map((scene, offset) => {
+      const index = batch.first + offset;
+      const panels = scene.panels.map((number) => batch.panels[number]);
+      const step = { chapter, index, scene: { ...scene, panels } };
+      const place = chapter.steps[index].place;
+      if (!focused && !this.found.has(place)) this.found.set(place, step);
+      return step;
+    });
+    return steps[asked - batch.first];
+  }
+
+  find(place) {
+    return this.found.get(place);
+  }
+
+  async load(place) {
+    if (this.found.has(place)) return this.found.get(place);
+    if (!this.pending.has(place)) {
+      const arrival = this.request(place).then((batch) => this.found.set(place, this.add(batch)));
+      this.pending.set(place, arrival);
+    }
+    try {
+      await this.pending.get(place);
+    } finally {
+      this.pending.delete(place);
+    }
+    return this.found.get(place);
+  }
+
+  // Loads the places one after another, until a newer wish list takes over.
+  async readAhead(places) {
+    this.wishes = places;
+    for (const place of places) {
+      if (this.wishes !== places) return;
+      // A failure here is met again, and shown, when the learner really goes there.
+      await this.load(place).catch(() => this.rest());
+    }
+  }
+
+  rest() {
+    this.wishes = null;
+  }
+}

@@ -1,0 +1,202 @@
+// The player: knows which step is on screen and how to get to another.
+// It holds no boosting arithmetic and no wording. Both arrive in the batches.
+
+import { Controls } from "./controls.js";
+import { button, html } from "./dom.js";
+import { Library } from "./library.js";
+import { Stage } from "./stage.js";
+
+const MILLISECONDS_A_MOVE = { step: 3500, stage: 2500, tree: 700 };
+const STEPS_AHEAD = 12;
+const STEPS_IN_SCRUBBING_REACH = 320;
+const PAUSE_MILLISECONDS = 600;
+
+export class Player {
+  // The host has request(link, place) for a batch, onStep(link) and addRound().
+  constructor(parent, host) {
+    Object.assign(this, { host, pace: "step", playing: false });
+    this.stage = new Stage();
+    this.controls = new Controls(this);
+    this.alert = html("div", { class: "alert", role: "alert" });
+    const { stage, controls } = this;
+    this.root = html(
+      "div",
+      {
+        class: "boostscope",
+        "data-testid": "player",
+        tabindex: -1,
+        onclick: (event) => this.onClick(event),
+        onmousedown: (event) => this.onMouseDown(event),
+        onpointerover: ({ target }) => this.step && stage.light(target.closest("[data-row], [data-node]")?.dataset ?? {}),
+      },
+      html("div", { class: "card story" }, controls.stages, stage.sentence, stage.story),
+      stage.panels,
+      controls.bar,
+      stage.dialog,
+      this.alert,
+    );
+    parent.append(this.root);
+    document.addEventListener("keydown", (event) => this.root.isConnected && this.onKey(event));
+    new ResizeObserver(() => this.step && stage.redraw()).observe(stage.panels);
+  }
+
+  // Takes a batch of a new run. On the same table, the learner keeps their place.
+  open(batch) {
+    if (batch.link === this.link) return;
+    const sameTable = batch.table === this.table;
+    this.library?.rest();
+    this.library = new Library((place) => this.host.request(batch.link, place));
+    Object.assign(this, { link: batch.link, table: batch.table });
+    const step = this.library.add(batch);
+    if (this.step && !sameTable) this.root.focus({ preventScroll: true });
+    if (sameTable && batch.asked !== this.place) {
+      this.go(this.place);
+      return;
+    }
+    if (!sameTable) this.place = step.chapter.steps[step.index].place;
+    this.ticket = null;
+    this.draw(step);
+  }
+
+  // `place` is where the learner asked to be. It outlives settings under which it does not exist.
+  async go(place, focus = "") {
+    const key = focus ? `${place}&${focus}` : place;
+    const ticket = Symbol();
+    Object.assign(this, { ticket, place });
+    try {
+      const step = this.library.find(key) ?? (await this.library.load(key));
+      if (this.ticket !== ticket) return;
+      this.ticket = null;
+      this.draw(step);
+    } catch (error) {
+      if (this.ticket !== ticket) return;
+      this.ticket = null;
+      this.setPlaying(false);
+      if (!error.expected) throw error;
+      this.tell([error.reason ?? this.step.chapter.labels.offline]);
+    }
+  }
+
+  draw(step) {
+    this.step = step;
+    this.alert.replaceChildren();
+    this.controls.show(step);
+    this.stage.show(step);
+    const { chapter, index } = step;
+    const { stage, node, name, place } = chapter.steps[index];
+    Object.assign(this.root.dataset, { round: chapter.round, class: chapter.class_number, stage, path: node, name, step: index + 1 });
+    this.host.onStep(`${this.link}&${place}`);
+    this.readAhead();
+  }
+
+  tell(messages) {
+    if (!messages.length) return;
+    const close = button(this.step.chapter.labels.close, { onclick: () => this.alert.replaceChildren() });
+    this.alert.replaceChildren(html("div", {}, messages.map((message) => html("p", {}, message))), close);
+  }
+
+  readAhead() {
+    const { chapter, index } = this.step;
+    const places = chapter.steps.map(({ place }) => place);
+    const near = [this.neighbour(1), ...places.slice(index, index + STEPS_AHEAD), this.neighbour(-1)];
+    if (index + STEPS_AHEAD >= places.length || this.pace !== "step") near.push(chapter.after?.[this.pace]);
+    if (this.pace === "stage") near.push(...chapter.steps.filter(({ ends_stage }) => ends_stage).map(({ place }) => place));
+    const { library } = this;
+    library.readAhead(near.filter(Boolean));
+    // Once the learner pauses, fetch what the scrubber can reach.
+    clearTimeout(this.idle);
+    const reach = places.slice(Math.max(0, index - STEPS_IN_SCRUBBING_REACH / 2)).slice(0, STEPS_IN_SCRUBBING_REACH);
+    this.idle = setTimeout(() => library.readAhead([...near, ...reach].filter(Boolean)), PAUSE_MILLISECONDS);
+  }
+
+  // The place one move away at the current pace, if there is one.
+  neighbour(direction) {
+    const { chapter, index } = this.step;
+    const last = chapter.steps.length - 1;
+    for (let at = index + direction; at >= 0 && at <= last; at += direction) {
+      const stops = { step: true, stage: chapter.steps[at].ends_stage, tree: at === last };
+      if (stops[this.pace] || (at === 0 && !chapter.before)) return chapter.steps[at].place;
+    }
+    return direction > 0 ? chapter.after?.[this.pace] : chapter.before;
+  }
+
+  // Moves queue up, so a click made while a batch is on its way still counts.
+  move(direction) {
+    const makeMove = () => {
+      const place = this.neighbour(direction);
+      this.arrival = place && this.go(place);
+      return this.arrival;
+    };
+    if (this.ticket) this.arrival = Promise.resolve(this.arrival).then(makeMove);
+    else makeMove();
+    if (this.playing) this.setPlaying(true);
+  }
+
+  jump(place) {
+    this.stage.dialog.close();
+    this.arrival = this.go(place);
+  }
+
+  scrubTo(index) {
+    this.jump(this.step.chapter.steps[index].place);
+  }
+
+  addRound() {
+    this.place = this.step.chapter.one_more;
+    this.host.addRound();
+  }
+
+  setPace(pace) {
+    this.pace = pace;
+    this.controls.show(this.step);
+    this.readAhead();
+    this.root.focus({ preventScroll: true });
+  }
+
+  togglePlay() {
+    this.setPlaying(!this.playing);
+    if (this.playing) this.move(1);
+  }
+
+  setPlaying(playing) {
+    clearTimeout(this.timer);
+    this.playing = playing && Boolean(this.neighbour(1)) && this.root.isConnected;
+    this.controls.showPlaying(this.playing);
+    if (this.playing) this.timer = setTimeout(() => this.move(1), MILLISECONDS_A_MOVE[this.pace]);
+  }
+
+  onClick({ target }) {
+    const { place, focus } = target.closest("[data-place], [data-focus]")?.dataset ?? {};
+    if (focus) this.go(this.step.chapter.steps[this.step.index].place, focus);
+    else if (place) this.jump(place);
+  }
+
+  // A click leaves the keyboard with the player, so that the space bar plays and does not re-click.
+  onMouseDown(event) {
+    if (!event.target.closest("button, svg") || event.target.closest("dialog")) return;
+    event.preventDefault();
+    if (!event.target.closest(".draggable")) this.root.focus({ preventScroll: true });
+  }
+
+  onKey(event) {
+    const { target, key } = event;
+    const { stage } = this;
+    const typing = target.closest("input:not([type=range]), textarea, select, dialog, [role=dialog], [role=listbox], [role=radiogroup]");
+    if (!this.step || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const onHandle = target.closest(".handle");
+    const slide = (by) => () => stage.moveCursor(stage.cursorIndex + by);
+    const actions = {
+      ArrowLeft: onHandle ? slide(-1) : () => this.move(-1),
+      ArrowRight: onHandle ? slide(1) : () => this.move(1),
+      ArrowDown: stage.scene.cursor && slide(-1),
+      ArrowUp: stage.scene.cursor && slide(1),
+      Home: onHandle && slide(-Infinity),
+      End: onHandle && slide(Infinity),
+      Escape: onHandle && (() => this.root.focus({ preventScroll: true })),
+      " ": !target.closest("button, a, summary") && (() => this.togglePlay()),
+    };
+    if (!actions[key]) return;
+    event.preventDefault();
+    actions[key]();
+  }
+}

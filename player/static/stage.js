@@ -1,0 +1,147 @@
+// Draws one scene: its sentence, formula and panels, at the cursor's current candidate.
+
+import { Chart } from "./chart.js";
+import { button, clamp, html } from "./dom.js";
+import { Table } from "./table.js";
+import { drawFormula, sentence } from "./templates.js";
+import { Tree } from "./tree.js";
+
+const PANELS = { chart: Chart, table: Table, tree: Tree };
+
+function drawPanel(element, panel, view) {
+  const tabs = panel.tabs.map(({ label, focus, active }) =>
+    button(label, { class: "tab", "data-focus": focus, "aria-pressed": String(active) }),
+  );
+  const body = html("div", { class: "body" });
+  element.dataset.kind = panel.kind;
+  element.replaceChildren(html("header", {}, html("h2", {}, panel.title), html("div", { class: "tabs" }, tabs)), body);
+  return { panel, drawn: new PANELS[panel.kind](body, panel, view) };
+}
+
+export class Stage {
+  constructor() {
+    this.sentence = html("p", { class: "sentence", "aria-live": "polite" });
+    this.formula = html("div", { class: "formula" });
+    this.gloss = html("p", { class: "gloss" });
+    this.notes = html("div", { class: "notes" });
+    this.story = html("div", { class: "working" }, this.formula, html("aside", {}, this.gloss, this.notes));
+    this.slots = [0, 1, 2].map(() => html("section", { class: "card panel" }));
+    this.panels = html("div", { class: "panels" }, this.slots);
+    this.dialog = html("dialog", { onclick: ({ target }) => target === this.dialog && this.dialog.close() });
+    this.onScreen = [];
+  }
+
+  show({ scene, chapter, index }) {
+    Object.assign(this, { scene, chapter, stepIndex: index, cursorIndex: scene.cursor?.start });
+    const { cursor } = scene;
+    this.ranks = cursor && new Map(cursor.rows.map((row, at) => [String(row), cursor.ranks[at]]));
+    const { fontSize, fontFamily } = getComputedStyle(this.panels);
+    this.type = { unit: Number.parseFloat(fontSize) / 16, family: fontFamily };
+
+    const view = this.view();
+    this.gloss.replaceChildren(...sentence(scene.gloss, view.values));
+    this.notes.replaceChildren(
+      ...scene.notes.map(({ question, answer, focus }) =>
+        button(question, { class: "link", "data-focus": focus, onclick: answer ? () => this.explain(question, answer) : null }),
+      ),
+    );
+    this.tell(view);
+    this.panels.dataset.count = scene.panels.length;
+    this.onScreen.length = scene.panels.length;
+    if (scene.panels.length < this.slots.length) this.slots.at(-1).replaceChildren();
+    scene.panels.forEach((panel, at) => {
+      // A panel that did not change stays as it is, scroll position included.
+      if (this.onScreen[at]?.panel !== panel) this.onScreen[at] = drawPanel(this.slots[at], panel, view);
+      this.onScreen[at].drawn.update(view);
+    });
+    if (scene.dialog) this.enlarge(scene.dialog);
+  }
+
+  redraw() {
+    const { scene, chapter, stepIndex, cursorIndex } = this;
+    this.onScreen = [];
+    this.show({ scene: { ...scene, dialog: null }, chapter, index: stepIndex });
+    this.moveCursor(cursorIndex);
+  }
+
+  // Everything that a panel needs to know about this moment.
+  view() {
+    const { scene, cursorIndex } = this;
+    const { cursor } = scene;
+    const values = { ...scene.values };
+    for (const [name, column] of Object.entries(cursor?.columns ?? {})) values[name] = column[cursorIndex];
+    return {
+      ...this.type,
+      values,
+      cursor,
+      cursorIndex,
+      stepIndex: this.stepIndex,
+      spotlight: scene.spotlight,
+      labels: this.chapter.labels,
+      sideOf: (row) => this.sideOf(row),
+      moveCursor: (index) => this.moveCursor(index),
+      enlarge: (panel) => this.enlarge(panel),
+    };
+  }
+
+  // Rows come ranked by value, and each candidate says how many of them go left.
+  sideOf(row) {
+    const rank = this.ranks?.get(String(row));
+    if (rank === undefined) return undefined;
+    const { cursor } = this.scene;
+    if (rank < 0) return cursor.missing_side;
+    return rank < cursor.left_counts[this.cursorIndex] ? "left" : "right";
+  }
+
+  tell({ values, cursor, cursorIndex }) {
+    const template = cursor ? cursor.sentences[cursor.says[cursorIndex]] : this.scene.sentence;
+    this.sentence.replaceChildren(...sentence(template, values));
+    this.formula.style.fontSize = "";
+    drawFormula(this.formula, this.scene.formula, values, this.chapter.preamble);
+    const { clientWidth, scrollWidth } = this.formula;
+    if (scrollWidth > clientWidth + 2) this.formula.style.fontSize = `${Math.max(0.62, (0.98 * clientWidth) / scrollWidth)}em`;
+  }
+
+  moveCursor(index) {
+    const { cursor } = this.scene;
+    if (!cursor || this.cursorIndex === clamp(index, 0, cursor.x.length - 1)) return;
+    this.cursorIndex = clamp(index, 0, cursor.x.length - 1);
+    const view = this.view();
+    this.tell(view);
+    for (const { drawn } of this.onScreen) drawn.update(view);
+  }
+
+  open(look, content) {
+    const close = button(this.chapter.labels.close, { class: "close", onclick: () => this.dialog.close() });
+    this.dialog.className = look;
+    this.dialog.replaceChildren(content, close);
+    if (!this.dialog.open) this.dialog.showModal();
+  }
+
+  explain(question, answer) {
+    const paragraphs = answer.split("\n\n").map((text) => html("p", {}, sentence(text, this.view().values)));
+    this.open("answer", html("section", {}, html("h2", {}, question), paragraphs));
+  }
+
+  enlarge(panel) {
+    const section = html("section", { class: "panel" });
+    this.open(`enlarged ${panel.kind}`, section);
+    const view = { ...this.view(), roomy: true };
+    drawPanel(section, panel, view).drawn.update(view);
+    section.querySelector(".node.chosen, .node[data-node='']")?.scrollIntoView({ inline: "center", block: "nearest" });
+  }
+
+  // Lights a row, or all the rows of a node, in every panel.
+  light({ row, node }) {
+    const ends = this.chapter.rowPaths;
+    for (const element of this.panels.querySelectorAll(".lit")) element.classList.remove("lit");
+    this.panels.classList.toggle("pointing", node !== undefined && row === undefined);
+    if (row === undefined && node === undefined) return;
+    const rowIsLit = (other) => (row === undefined ? ends[other]?.startsWith(node) : other === row);
+    const nodeIsLit = (other) => (row === undefined ? other === node : ends[row]?.startsWith(other));
+    for (const element of this.panels.querySelectorAll("[data-row], [data-node]")) {
+      const { dataset } = element;
+      if (dataset.row === undefined ? nodeIsLit(dataset.node) : rowIsLit(dataset.row)) element.classList.add("lit");
+    }
+  }
+}

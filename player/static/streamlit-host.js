@@ -1,0 +1,84 @@
+// Joins the player to a Streamlit page: scenes over HTTP, the place in the address bar.
+
+import { html } from "./dom.js";
+import { Player } from "./player.js";
+
+const ADDRESS_MILLISECONDS = 330;
+const here = (name) => new URL(name, import.meta.url);
+
+const load = (tag, attributes) =>
+  new Promise((onload, onerror) => document.head.append(html(tag, { ...attributes, onload, onerror })));
+
+await Promise.all([
+  load("script", { src: here("katex/katex.min.js") }),
+  ...["katex/katex.min.css", "player.css", "panels.css"].map((name) => load("link", { rel: "stylesheet", href: here(name) })),
+]);
+// Labels are measured when they are drawn, so their fonts must be there first.
+const pageFont = getComputedStyle(document.querySelector(".stApp")).fontFamily;
+const fonts = [`600 1em ${pageFont}`, "1em KaTeX_Main", "bold 1em KaTeX_Main", "italic 1em KaTeX_Math"];
+await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
+
+async function request(link, place) {
+  const response = await fetch(here(`../scenes?${link}&${place}`)).catch(() => null);
+  if (response?.ok) return response.json();
+  throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
+}
+
+class Host {
+  request = request;
+
+  constructor(parent) {
+    this.player = new Player(parent, this);
+    // Streamlit hears of the place only when the learner turns to the settings, so that
+    // stepping costs the server nothing and a changed setting still comes back at the same step.
+    const { root } = this.player;
+    root.addEventListener("pointerleave", () => this.report());
+    root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || this.report());
+    addEventListener("pagehide", () => this.writeAddress());
+  }
+
+  get whereabouts() {
+    return `data=${this.player.table}&${this.player.place}`;
+  }
+
+  report() {
+    if (!this.player.step || this.reported === this.whereabouts) return;
+    this.reported = this.whereabouts;
+    this.streamlit.setStateValue("place", this.reported);
+  }
+
+  addRound() {
+    this.streamlit.setTriggerValue("one_more", this.whereabouts);
+  }
+
+  // Browsers refuse more than about three changes of address a second for long, so a burst of
+  // steps spends a small allowance and then waits.
+  onStep(link) {
+    this.address = link;
+    const now = performance.now();
+    this.busyUntil = Math.max(this.busyUntil ?? 0, now);
+    const wait = this.busyUntil - now - 30 * ADDRESS_MILLISECONDS;
+    clearTimeout(this.timer);
+    if (wait > 0) this.timer = setTimeout(() => this.writeAddress(), wait);
+    else this.writeAddress();
+  }
+
+  writeAddress() {
+    if (!this.player.root.isConnected) return;
+    this.busyUntil += ADDRESS_MILLISECONDS;
+    const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
+    history.replaceState(history.state, "", `?${[this.address, ...embedding.map((pair) => pair.join("="))].join("&")}`);
+  }
+}
+
+const hosts = new WeakMap();
+
+export function mount(streamlit) {
+  const { parentElement, data } = streamlit;
+  if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement));
+  const host = hosts.get(parentElement);
+  const { batch, messages } = JSON.parse(new TextDecoder().decode(data));
+  host.streamlit = streamlit;
+  host.player.open(batch);
+  host.player.tell(messages);
+}

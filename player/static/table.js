@@ -1,0 +1,82 @@
+// A table that draws only the lines in view, so a long one costs no more than a short one.
+
+import { clamp, classes, entry, html, textWidth } from "./dom.js";
+import { fill, sentence } from "./templates.js";
+
+const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
+
+export class Table {
+  constructor(body, panel, stage) {
+    const { unit, family } = stage;
+    this.panel = panel;
+    this.count = panel.columns[0].cells.length;
+    this.lines = html("div", { class: "lines", role: "rowgroup" });
+    this.scroller = html("div", { class: "scroller", tabindex: 0, onscroll: () => this.drawLines() }, this.lines);
+    this.footer = html("div", { class: "footer", role: "rowgroup" });
+    const heads = panel.columns.map((column) => html("span", { role: "columnheader" }, sentence(column.label, {})));
+    const header = html("div", { class: "line head", role: "row" }, heads);
+    const grid = html("div", { class: "grid-table", role: "table", "aria-label": panel.title }, header, this.scroller, this.footer);
+    body.replaceChildren(grid);
+
+    const lineCount = this.count + panel.footer.length + 1;
+    const fitting = Math.floor(body.clientHeight / lineCount);
+    this.lineHeight = fitting < 21 * unit ? Math.round(26 * unit) : Math.min(fitting, Math.round(34 * unit));
+    this.inView = Math.ceil(body.clientHeight / this.lineHeight);
+
+    const widths = panel.columns.map((column, index) => {
+      const sums = panel.footer.map((line) => fill(line.cells[index], stage.values));
+      const cell = textWidth(longest([...column.cells, ...sums]), `600 ${16 * unit}px ${family}`);
+      return Math.max(cell, textWidth(column.label, `600 ${13 * unit}px ${family}`)) + 11 * unit;
+    });
+    const shrink = Math.min(1, (body.clientWidth - 16 * unit) / widths.reduce((a, b) => a + b));
+    grid.style.setProperty("--columns", widths.map((width) => `minmax(0,${width}fr)`).join(" "));
+    grid.style.setProperty("--line", `${this.lineHeight}px`);
+    grid.style.fontSize = `${16 * unit * shrink}px`;
+    this.lines.style.height = `${this.count * this.lineHeight}px`;
+  }
+
+  update(stage) {
+    this.stage = stage;
+    const { panel } = this;
+    const cells = (texts) => texts.map((text) => html("span", { role: "cell" }, fill(text, stage.values)));
+    this.footer.replaceChildren(
+      ...panel.footer.map((line) => html("div", { class: classes("line", line.role), role: "row" }, cells(line.cells))),
+    );
+    this.reveal(this.lineOfInterest());
+    this.drawLines();
+  }
+
+  // The line at the threshold, or the one that the step is about.
+  lineOfInterest() {
+    const { panel, stage } = this;
+    if (stage.cursor && panel.row) return panel.row.findIndex((row) => stage.sideOf(row) === "right");
+    if (panel.row && stage.spotlight.row !== null) return panel.row.indexOf(stage.spotlight.row);
+    return Array.isArray(panel.role) ? panel.role.indexOf("chosen") : -1;
+  }
+
+  reveal(index) {
+    if (index < 0 || this.count + this.panel.footer.length + 1 < this.inView) return;
+    const lines = this.inView - this.panel.footer.length - 2;
+    const first = this.scroller.scrollTop / this.lineHeight;
+    if (this.stage.cursor || index < first || index >= first + lines) {
+      this.scroller.scrollTop = (index - Math.floor(lines / 2)) * this.lineHeight;
+    }
+  }
+
+  drawLines() {
+    const { panel, stage } = this;
+    const first = clamp(Math.floor(this.scroller.scrollTop / this.lineHeight) - 1, 0, this.count);
+    const lines = [];
+    for (let index = first; index < Math.min(this.count, first + this.inView + 2); index++) {
+      const row = panel.row?.[index];
+      const cells = panel.columns.map(({ cells: texts, role }) =>
+        html("span", { role: "cell", class: texts[index] === stage.labels.missing ? "missing" : role }, texts[index]),
+      );
+      const look = classes("line", entry(panel.role, index), row === stage.spotlight.row && "chosen");
+      const links = { "data-row": row, "data-node": panel.node?.[index], "data-focus": panel.focus?.[index] };
+      lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links }, cells));
+    }
+    this.lines.style.paddingTop = `${first * this.lineHeight}px`;
+    this.lines.replaceChildren(...lines);
+  }
+}

@@ -1,0 +1,152 @@
+// The tree as it stands at this step. A large one is folded around the node in question,
+// under a small map of the whole.
+
+import { button, classes, html, svg, textWidth } from "./dom.js";
+import { fill } from "./templates.js";
+import { layOut, layOutAround } from "./tree-layout.js";
+
+const NOTE_SIZE = 14;
+
+// Each node lists the faces that it shows over the steps; a face without a title hides it.
+function facesAt(panel, { spotlight, stepIndex, values }) {
+  const shown = new Map();
+  for (const node of panel.nodes) {
+    const face = node.faces.findLast(({ since }) => since <= stepIndex);
+    if (face?.title) shown.set(node.path, { ...node, ...face });
+  }
+  for (const node of spotlight.trial) {
+    const given = Object.entries(node).filter(([, value]) => value !== null);
+    const filled = given.map(([name, value]) => [name, typeof value === "string" ? fill(value, values) : value]);
+    shown.set(node.path, { ...shown.get(node.path), ...Object.fromEntries(filled) });
+  }
+  return shown;
+}
+
+// The first of the layouts (each a list of lines) that fits, shrunk a little if need be.
+function fitLines(choices, room, { unit, family }) {
+  let fitted;
+  for (const lines of choices) {
+    const width = Math.max(...lines.map(([text, size]) => textWidth(text, `600 ${size * unit}px ${family}`)));
+    fitted = { lines, width, shrink: Math.min(1, room / width) };
+    if (fitted.shrink > 0.84) break;
+  }
+  return fitted;
+}
+
+function drawNode(node, spot, stage) {
+  const { unit, spotlight } = stage;
+  const title = [node.title, 17];
+  const wrapped = node.title.split(/ (?=<)|(?<=^\S+) (?=\S+ \S+\?$)/).map((text) => [text, 15]);
+  const notes = node.note.split(" · ").map((text) => [text, NOTE_SIZE]);
+  const choices = [[title, [node.note, NOTE_SIZE]], [title, ...notes], [...wrapped, notes.at(-1)], wrapped, [[node.short, NOTE_SIZE]]];
+  const { lines, width, shrink } = fitLines(choices, spot.room - 12 * unit, stage);
+  const boxWidth = Math.min(spot.room - 4 * unit, width * shrink + 22 * unit);
+  const lineHeight = 18 * unit;
+  spot.height = lines.length * lineHeight + 11 * unit;
+  const texts = lines.map(([text, size], index) => {
+    const y = (index - (lines.length - 1) / 2) * lineHeight;
+    const isNote = index > 0 && size === NOTE_SIZE;
+    return svg("text", { class: isNote ? "note" : "title", y, "font-size": size * unit * shrink }, text);
+  });
+  const lit = spotlight.trail?.startsWith(node.path) || node.path === spotlight.node;
+  return svg(
+    "g",
+    {
+      class: classes("node", node.role, lit && "chosen"),
+      transform: `translate(${spot.x},${spot.y})`,
+      "data-node": node.path,
+      "data-place": node.place,
+    },
+    svg("title", {}, `${node.title} · ${node.note}`),
+    svg("rect", { x: -boxWidth / 2, y: -spot.height / 2, width: boxWidth, height: spot.height, rx: 8 * unit }),
+    texts,
+  );
+}
+
+function drawEdge(node, from, to, stage) {
+  const { unit, spotlight, labels } = stage;
+  const side = node.path.endsWith("L") ? "left" : "right";
+  const [top, bottom] = [from.y + from.height / 2, to.y - to.height / 2];
+  const middle = (top + bottom) / 2;
+  const d = `M${from.x},${top}C${from.x},${middle} ${to.x},${middle} ${to.x},${bottom}`;
+  const travelled = spotlight.trail?.startsWith(node.path);
+  const outward = side === "left" ? -1 : 1;
+  const crowded = to.room < 70 * unit;
+  const x = crowded ? to.x : (from.x + 3 * to.x) / 4 + outward * 9 * unit;
+  const words = [!crowded && node.edge, node.takes_missing && labels.missing].filter(Boolean);
+  const texts = words.map((text, index) =>
+    svg(
+      "text",
+      {
+        class: classes("edge-label", text === labels.missing ? "missing" : side, !crowded && `beside-${side}`),
+        x,
+        y: middle + (index - (words.length - 1) / 2) * 14 * unit - (crowded ? 0 : 2 * unit),
+      },
+      text,
+    ),
+  );
+  const look = classes("edge", side, node.role === "cut" && "cut", travelled && "travelled");
+  return [svg("path", { class: look, d, "stroke-width": (1.5 + 8 * node.share) * unit }), ...texts];
+}
+
+export class Tree {
+  constructor(body, panel) {
+    Object.assign(this, { body, panel });
+  }
+
+  // `lookAt` is a node that the learner unfolded; the next step goes back to the step's own.
+  update(stage, lookAt) {
+    const { unit, spotlight } = stage;
+    const shown = facesAt(this.panel, stage);
+    // Nodes still to come keep their room, so that nothing moves as the tree grows.
+    const paths = new Set([...this.panel.nodes.map((node) => node.path), ...shown.keys()]);
+    let { clientWidth: width, clientHeight: height } = this.body;
+    const whole = layOut(paths, "", Infinity);
+    let layout = whole;
+    if (stage.roomy) {
+      [width, height] = [Math.max(width, whole.slots * 70 * unit), Math.max(height - 20, whole.levels * 84 * unit)];
+    } else {
+      const focus = lookAt ?? spotlight.trail ?? spotlight.node ?? "";
+      const slots = width / ((spotlight.trial.length ? 88 : 46) * unit);
+      layout = layOutAround(paths, focus, lookAt ? 2 : 1, slots, Math.max(3, Math.floor(height / (78 * unit))));
+    }
+    const mapHeight = layout.placed.size < paths.size ? 54 * unit : 0;
+    const rowHeight = Math.min(135 * unit, (height - mapHeight - 70 * unit) / Math.max(1, layout.levels - 1));
+    const top = (height + mapHeight - rowHeight * (layout.levels - 1)) / 2;
+
+    const spots = new Map();
+    for (const { path, x, level, room, folded } of layout.placed.values()) {
+      if (shown.has(path)) spots.set(path, { x: x * width, y: top + level * rowHeight, room: room * width, folded });
+    }
+    const nodes = [...spots].map(([path, spot]) => drawNode(shown.get(path), spot, stage));
+    const edges = [...spots]
+      .filter(([path]) => path && spots.has(path.slice(0, -1)))
+      .flatMap(([path, spot]) => drawEdge(shown.get(path), spots.get(path.slice(0, -1)), spot, stage));
+    const folds = [...spots]
+      .filter(([path, spot]) => spot.folded && shown.has(`${path}L`))
+      .map(([path, { x, y, height: boxHeight }]) => {
+        const place = { x, y: y + boxHeight / 2 + 5 * unit };
+        return svg("text", { class: "fold", ...place, onclick: () => this.update(stage, path) }, "• • •");
+      });
+    const map = mapHeight && this.drawMap(whole, shown, spots, [width - 96 * unit, mapHeight - 14 * unit], stage);
+    const drawing = svg("svg", { width, height, role: "group", "aria-label": this.panel.title }, map, edges, nodes, folds);
+    const enlarge = button(stage.labels.whole_tree, { class: "link enlarge", onclick: () => stage.enlarge(this.panel) });
+    const small = mapHeight || whole.slots > 4;
+    this.body.replaceChildren(html("div", { class: "canvas" }, drawing), small && !stage.roomy ? enlarge : "");
+  }
+
+  drawMap(whole, shown, spots, [width, height], stage) {
+    const at = (path) => {
+      const { x, level } = whole.placed.get(path);
+      return [5 + x * (width + 86 * stage.unit), 5 + (level / (whole.levels - 1)) * height];
+    };
+    const paths = [...shown.keys()];
+    const links = paths.filter(Boolean).map((path) => `M${at(path.slice(0, -1))}L${at(path)}`);
+    const dots = paths.map((path) => {
+      const [cx, cy] = at(path);
+      const look = classes(spots.has(path) && "in-view", path === stage.spotlight.node && "chosen");
+      return svg("circle", { class: look, cx, cy, r: 3 * stage.unit, onclick: () => this.update(stage, path) });
+    });
+    return svg("g", { class: "map" }, svg("path", { d: links.join("") }), dots);
+  }
+}

@@ -1,0 +1,106 @@
+"""Runs and positions as the query of a link, and back."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from boostscope.datasets import BUILT_IN_NAMES, built_in
+from boostscope.problem import Problem
+from boostscope.runs.position import Focus, Position
+from boostscope.runs.run import Run
+from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
+
+COUNT = "[0-9]{1,7}"
+ORDINAL = "[1-9][0-9]{0,6}"
+NAME = "[a-z][a-z0-9-]{0,40}"
+POSITION_PARTS = {"round": ORDINAL, "class": ORDINAL, "stage": NAME, "node": "[LR]{1,64}", "step": NAME}
+FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "page": COUNT, "view": NAME}
+# Streamlit's own parameters, and those that other sites add to a link that is shared there.
+FOREIGN_NAME = re.compile("embed(_options)?|utm_.*|.*clid")
+
+
+@dataclass(frozen=True)
+class Link:
+    run: Run
+    position: Position
+    focus: Focus
+    # What was wrong with the link. Each such value has given way to its default.
+    problems: tuple[Problem, ...]
+
+
+def run_query(run: Run) -> dict[str, str]:
+    """The table, the settings in view, and any other that differs from the table's own."""
+    usual = Run.of(run.table)
+    names = [
+        name
+        for name in PAGE_SETTINGS
+        if run[name] != usual[name] or (name in HEADLINE and run[name] is not None)
+    ]
+    return {"data": run.table.name} | {name: write_value(run[name]) for name in names}
+
+
+def run_link(run: Run) -> str:
+    return urlencode(run_query(run), safe=":")
+
+
+def read_link(query: Mapping[str, str]) -> Link:
+    problems: list[Problem] = []
+    run = read_run(query, problems)
+    place = matching(query, POSITION_PARTS, problems)
+    position = Position(
+        int(place.get("round", 1)),
+        int(place.get("class", 1)),
+        place.get("stage", ""),
+        place.get("node", ""),
+        place.get("step", ""),
+    )
+    clicked = matching(query, FOCUS_PARTS, problems)
+    focus = Focus(
+        int(clicked["row"]) if "row" in clicked else None,
+        int(clicked["feature"]) if "feature" in clicked else None,
+        int(clicked.get("page", 0)),
+        clicked.get("view", ""),
+    )
+    return Link(run, position, focus, tuple(problems))
+
+
+def matching(
+    query: Mapping[str, str], patterns: Mapping[str, str], problems: list[Problem]
+) -> dict[str, str]:
+    found = {}
+    for name, pattern in patterns.items():
+        if re.fullmatch(pattern, value := query.get(name, "")):
+            found[name] = value
+        elif value:
+            problems.append(Problem("problems.bad_place", name=name, value=value))
+    return found
+
+
+def read_run(query: Mapping[str, str], problems: list[Problem]) -> Run:
+    try:
+        table = built_in(query.get("data", BUILT_IN_NAMES[0]).strip().lower())
+    except Problem as problem:
+        problems.append(problem)
+        table = built_in(BUILT_IN_NAMES[0])
+
+    values = {}
+    others = {"data", *POSITION_PARTS, *FOCUS_PARTS}
+    for name, written in query.items():
+        if name not in others and not FOREIGN_NAME.fullmatch(name):
+            try:
+                values |= read_value(name, written, PAGE_SETTINGS)
+            except Problem as problem:
+                problems.append(problem)
+
+    run = Run.of(table)
+    try:
+        return run.changed(values)
+    except Problem:
+        # The values are each fine but clash. Keep as many as go together, in the table's order.
+        for name in sorted(values, key=list(PAGE_SETTINGS).index):
+            try:
+                run = run.changed({name: values[name]})
+            except Problem as problem:
+                problems.append(problem)
+        return run

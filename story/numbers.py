@@ -1,0 +1,127 @@
+"""How numbers are written. The player formats nothing: every digit on screen comes from here."""
+
+import math
+from typing import SupportsFloat
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boostscope.wording import text
+
+SIGNIFICANT_DIGITS = 4
+FEWEST_DECIMALS = 2
+PLAIN_SIZES = (1e-5, 1e9)
+# The engine works in float32, so −8.39999962 is its way of saying −8.4.
+FLOAT32_NOISE = 3e-7
+# Hand calculation rounds a final 5 upwards; Python would round it to even.
+HALVES_UP = 1 + 1e-12
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+NO_NUMBER = "–"
+
+
+def typeset(digits: str) -> str:
+    """Python's spelling of a number, with a true minus and a power of ten."""
+    mantissa, _, exponent = digits.partition("e")
+    mantissa = mantissa.replace("-", "−")
+    return f"{mantissa}×10{str(int(exponent)).translate(SUPERSCRIPTS)}" if exponent else mantissa
+
+
+def decimals_for(size: float) -> int:
+    return max(FEWEST_DECIMALS, SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size)))
+
+
+def show(number: SupportsFloat) -> str:
+    """Four digits and at least two decimals. Trailing zeros stay only on a rounded number."""
+    value = float(number)
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if not math.isfinite(value):
+        return NO_NUMBER
+    if not PLAIN_SIZES[0] <= size < PLAIN_SIZES[1]:
+        return typeset(f"{value:.3g}")
+    digits = f"{value * HALVES_UP:.{decimals_for(size)}f}"
+    if abs(float(digits) - value) <= FLOAT32_NOISE * size:
+        digits = digits.rstrip("0").rstrip(".")
+    return digits.replace("-", "−")
+
+
+def show_each(values: ArrayLike) -> list[str]:
+    return [show(value) for value in np.asarray(values).tolist()]
+
+
+def show_signed(number: SupportsFloat) -> str:
+    return f"+{show(number)}" if float(number) > 0 else show(number)
+
+
+def show_setting(number: float) -> str:
+    """A setting as it was typed."""
+    return typeset(f"{number:.8g}")
+
+
+def show_cell(value: np.float32) -> str:
+    """A table's own value, with the digits that tell it from every other float32."""
+    if np.isnan(value):
+        return text("labels.missing")
+    if value == 0 or PLAIN_SIZES[0] <= abs(value) < PLAIN_SIZES[1]:
+        return typeset(np.format_float_positional(value + np.float32(0), trim="-"))
+    return typeset(np.format_float_scientific(value, trim="-"))
+
+
+def show_thresholds(thresholds: ArrayLike, sorted_values: NDArray[np.float32]) -> list[str]:
+    """Each threshold in few digits, but enough to part the values just as the engine does."""
+    exact = np.asarray(thresholds, dtype=np.float32)
+    short = [f"{value:.6g}" for value in exact.tolist()]
+    misleads = np.searchsorted(sorted_values, np.array(short, dtype=np.float32)) != (
+        np.searchsorted(sorted_values, exact)
+    )
+    return [
+        show_cell(exact[at]) if misleading or "e" in digits else typeset(digits)
+        for at, (digits, misleading) in enumerate(zip(short, misleads.tolist(), strict=True))
+    ]
+
+
+def without_noise(sums: ArrayLike, size_of_terms: float) -> NDArray[np.float64]:
+    """Zero for a sum that differs from it only by the float32 rounding of its terms."""
+    values = np.asarray(sums, dtype=np.float64)
+    return np.where(np.abs(values) <= FLOAT32_NOISE * size_of_terms, 0.0, values)
+
+
+def shared_decimals(values: NDArray[np.float64]) -> int | None:
+    """The decimals that suit a whole column, or None if it needs powers of ten."""
+    sample = values[:: max(1, len(values) // 1000)]
+    sizes = np.sort(np.abs(sample[sample != 0]))
+    if len(sizes) == 0:
+        return 0
+    typical = float(sizes[len(sizes) * 3 // 4])
+    if not (PLAIN_SIZES[0] <= typical and sizes[-1] < PLAIN_SIZES[1]):
+        return None
+    most = decimals_for(typical)
+    noise = FLOAT32_NOISE * np.abs(values)
+    exact = (d for d in range(most) if np.all(np.abs(values.round(d) - values) <= noise))
+    return next(exact, most)
+
+
+class NumberColumn:
+    """Values that are written with the same decimals, so that they line up in a table."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.values = np.asarray(values, dtype=np.float64)
+        self.decimals = shared_decimals(self.values)
+
+    def at(self, rows: ArrayLike) -> list[str]:
+        values = self.values[np.asarray(rows, dtype=np.intp)]
+        if self.decimals is None:
+            return show_each(values)
+        # Adding 0.0 turns a rounded −0 into 0.
+        rounded = (values * HALVES_UP).round(self.decimals) + 0.0
+        pattern = f"%.{self.decimals}f"
+        return [(pattern % value).replace("-", "−") for value in rounded.tolist()]
+
+    def __getitem__(self, row: int) -> str:
+        return self.at([row])[0]
+
+
+def count_of(noun: str, count: int) -> str:
+    """Such as "1 row" or "12 rows"."""
+    return text(f"counts.{noun}.{'one' if count == 1 else 'many'}", count=f"{count:,}")

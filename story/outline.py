@@ -1,0 +1,98 @@
+"""What the player needs to find its way in a chapter, and to the chapters around it."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from boostscope.runs.position import LAST, Position
+from boostscope.runs.settings import MOST_PAGE_ROUNDS
+from boostscope.story.chapter import Chapter
+from boostscope.wording import messages_in, text
+
+
+@dataclass(frozen=True)
+class Jump:
+    label: str
+    place: str
+    active: bool = False
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class StepEntry:
+    place: str
+    stage: str
+    node: str
+    name: str
+    # At the pace of a stage, the player stops only on these.
+    ends_stage: bool
+
+
+@dataclass(frozen=True)
+class Outline:
+    id: str
+    round: int
+    class_number: int
+    title: str
+    steps: list[StepEntry]
+    stages: list[Jump]
+    classes: list[Jump]
+    rounds: list[Jump]
+    before: str | None
+    # Where Next leads from the last step, at each pace.
+    after: dict[str, str] | None
+    one_more: str | None
+    labels: dict[str, str]
+    # TeX definitions that go before every formula.
+    preamble: str
+
+
+def stage_jumps(chapter: Chapter) -> list[Jump]:
+    """The stages, numbered from 1. The start is not part of any round, and has no number."""
+    names = [name for name, _ in groupby(step.stage for step in chapter.steps) if name != "start"]
+    here = Position(chapter.round, chapter.class_number)
+    return [
+        Jump(text("labels.stages.start"), Position(stage="start").query, name="start"),
+        *(
+            Jump(f"{number} {text(f'labels.stages.{name}')}", replace(here, stage=name).query, name=name)
+            for number, name in enumerate(names, start=1)
+        ),
+    ]
+
+
+def outline_of(chapter: Chapter) -> Outline:
+    view, steps = chapter.view, chapter.steps
+    rounds, classes = chapter.run.rounds, view.training.model.trees_per_round
+    number = (chapter.round - 1) * classes + chapter.class_number - 1
+
+    def nth(chapter_number: int, stage: str = "", step: str = "") -> str:
+        round_index, class_index = divmod(chapter_number, classes)
+        return Position(round_index + 1, class_index + 1, stage, step=step).query
+
+    def opening(round_number: int) -> str:
+        return Position(round_number, stage="residuals").query
+
+    macros = view.notation.macros | view.task.macros
+    following = [*(step.stage for step in steps[1:]), None]
+    after = {
+        "step": nth(number + 1),
+        "stage": nth(number + 1, "residuals", LAST),
+        "tree": nth(number + 1, step=LAST),
+    }
+    return Outline(
+        id=nth(number),
+        round=chapter.round,
+        class_number=chapter.class_number,
+        title=text("labels.chapter", number=chapter.round, total=rounds),
+        steps=[
+            StepEntry(place, step.stage, step.node, step.name, step.stage != next_stage)
+            for place, step, next_stage in zip(chapter.places, steps, following, strict=True)
+        ],
+        stages=stage_jumps(chapter),
+        classes=[],
+        rounds=[Jump(str(n), opening(n), n == chapter.round) for n in range(1, rounds + 1)],
+        before=nth(number - 1, step=LAST) if number else None,
+        after=after if number + 1 < rounds * classes else None,
+        one_more=opening(rounds + 1) if rounds < MOST_PAGE_ROUNDS else None,
+        labels=messages_in("player"),
+        preamble="".join(rf"\def\{name}{{{body}}}" for name, body in macros.items()),
+    )

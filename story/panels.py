@@ -1,0 +1,181 @@
+"""The kinds of panel that the player can draw, as plain data.
+
+A `role` names what a thing means (left, right, missing, chosen, model, ink, muted, faint); the
+player's style sheet gives each its colour. A field with a list has one entry for each shape or line.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Shape = Literal["", "soft", "hollow", "cross", "dashed", "thin", "arrow", "band"]
+Side = Literal["above", "below", "before", "after", "on"]
+
+
+@dataclass(eq=False, kw_only=True)
+class Linked:
+    """What a shape or a table's line stands for, and what clicking it asks for."""
+
+    role: str | Sequence[str] = "ink"
+    row: Sequence[int] | None = None
+    node: Sequence[str] | None = None
+    focus: Sequence[str] | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Mark(Linked):
+    shape: Shape = ""
+    legend: str = ""
+
+    def __post_init__(self) -> None:
+        for name in {"x", "y", "x0", "x1", "y0", "y1", "size"} & vars(self).keys():
+            if getattr(self, name) is not None:
+                setattr(self, name, coordinates(getattr(self, name)))
+
+
+def coordinates(values: ArrayLike) -> NDArray[np.floating]:
+    """Float32 halves a batch's size, and is used wherever it can hold the values."""
+    wide = np.array(values, dtype=np.float64, ndmin=1, order="C")
+    sizes = np.abs(wide)
+    return wide if np.any((sizes > 1e30) | ((sizes < 1e-30) & (sizes > 0))) else wide.astype("f4")
+
+
+@dataclass(eq=False)
+class Points(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    radius: float = 4
+    size: ArrayLike | None = None
+    label: Sequence[str] | None = None
+    kind: str = "points"
+
+
+@dataclass(eq=False)
+class Line(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    kind: str = "line"
+
+
+@dataclass(eq=False)
+class Segments(Mark):
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    bend: float = 0
+    kind: str = "segments"
+
+
+@dataclass(eq=False)
+class Boxes(Mark):
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    kind: str = "boxes"
+
+
+@dataclass(eq=False)
+class Labels(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    text: Sequence[str]
+    side: Side | Sequence[Side] = "above"
+    kind: str = "labels"
+
+
+@dataclass(frozen=True)
+class Axis:
+    domain: tuple[float, float]
+    ticks: Sequence[tuple[float, str]]
+    label: str = ""
+    grid: bool = True
+
+
+@dataclass(eq=False)
+class Plot:
+    y: Axis
+    marks: Sequence[Mark]
+    share: float = 1.0
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    focus: str
+    active: bool
+
+
+@dataclass(eq=False)
+class Chart:
+    """Plots stacked on one x axis. A draggable chart carries the handle of its scene's cursor."""
+
+    title: str
+    x: Axis
+    plots: Sequence[Plot]
+    caption: str = ""
+    tabs: Sequence[Tab] = ()
+    draggable: bool = False
+    kind: str = "chart"
+
+
+@dataclass(eq=False)
+class Cells:
+    label: str
+    cells: Sequence[str]
+    role: str = ""
+
+
+@dataclass(eq=False)
+class FooterLine:
+    """A line of sums. Its cells are templates, so they can follow the cursor."""
+
+    cells: Sequence[str]
+    role: str = "ink"
+
+
+@dataclass(eq=False)
+class Grid(Linked):
+    title: str
+    columns: Sequence[Cells]
+    footer: Sequence[FooterLine] = ()
+    tabs: Sequence[Tab] = ()
+    kind: str = "table"
+
+
+@dataclass(eq=False)
+class Face:
+    """How a node looks from step `since` on. Without a title it is not drawn."""
+
+    since: int
+    title: str = ""
+    note: str = ""
+    short: str = ""
+    role: str = ""
+    place: str = ""
+
+
+@dataclass(eq=False)
+class Branch:
+    """A node of the tree, and the edge that leads to it."""
+
+    path: str
+    edge: str
+    takes_missing: bool
+    share: float
+    faces: list[Face]
+
+
+@dataclass(eq=False)
+class TreeDrawing:
+    title: str
+    nodes: Sequence[Branch]
+    tabs: Sequence[Tab] = ()
+    kind: str = "tree"
+
+
+Panel = Chart | Grid | TreeDrawing

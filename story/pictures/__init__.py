@@ -1,0 +1,1 @@
+"""The charts and tables that the stages are illustrated with."""

@@ -1,0 +1,107 @@
+"""Tables of rows and of nodes. A long one is shown a page at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from boostscope.runs.position import Focus
+from boostscope.story.numbers import NumberColumn, show_each
+from boostscope.story.panels import Cells, FooterLine, Grid, Tab
+from boostscope.story.round_view import Indices, RoundView, cells_of
+from boostscope.story.tree_view import TreeView
+from boostscope.wording import text
+
+LINES_A_PAGE = 600
+MOST_FEATURE_COLUMNS = 12
+# A column of a table of rows: given the rows on the page, it gives their cells.
+RowColumn = Callable[[Indices], Cells]
+
+
+def page_of(lines: Indices, focus: Focus) -> tuple[Indices, list[Tab]]:
+    """The lines on the page that was asked for, and tabs to its neighbours."""
+    last = max(0, len(lines) - 1) // LINES_A_PAGE
+    page = min(focus.page, last)
+    tabs = [
+        Tab(
+            f"{near * LINES_A_PAGE + 1:,}–{min(len(lines), (near + 1) * LINES_A_PAGE):,}",
+            replace(focus, page=near).query,
+            near == page,
+        )
+        for near in sorted({max(0, page - 1), page, min(last, page + 1), last})
+    ]
+    return lines[page * LINES_A_PAGE :][:LINES_A_PAGE], tabs if last else []
+
+
+def numbers(label: str, column: NumberColumn, role: str = "") -> RowColumn:
+    return lambda rows: Cells(label, column.at(rows), role)
+
+
+def feature_column(view: RoundView, feature: int) -> RowColumn:
+    return lambda rows: Cells(view.table.features[feature].name, view.feature_cells(feature, rows))
+
+
+def row_grid(
+    view: RoundView,
+    title: str,
+    rows: Indices,
+    columns: Sequence[RowColumn],
+    focus: Focus,
+    *,
+    footer: Sequence[FooterLine] = (),
+    choosable: bool = False,
+) -> Grid:
+    shown, tabs = page_of(rows, focus)
+    names = Cells(text("labels.row"), view.rows.names[shown].tolist())
+    return Grid(
+        title,
+        [names, *(column(shown) for column in columns)],
+        footer,
+        tabs,
+        row=shown.tolist(),
+        focus=[replace(focus, row=row).query for row in shown.tolist()] if choosable else None,
+    )
+
+
+def data_grid(view: RoundView, focus: Focus) -> Grid:
+    """The training rows with their features and target."""
+    table = view.table
+    count = min(len(table.features), MOST_FEATURE_COLUMNS)
+    columns = [feature_column(view, feature) for feature in range(count)]
+    columns.append(
+        lambda rows: Cells(table.target.name, cells_of(table.target, view.rows.y[rows]), "strong")
+    )
+    title = text("pictures.titles.data" if count == len(table.features) else "pictures.titles.wide")
+    return row_grid(view, title, view.all_rows, columns, focus)
+
+
+def node_grid(
+    view: TreeView,
+    title: str,
+    nodes: Sequence[int],
+    columns: Callable[[list[int]], Sequence[Cells]],
+    focus: Focus,
+    *,
+    chosen: int | None = None,
+    footer: Sequence[FooterLine] = (),
+) -> Grid:
+    page, tabs = page_of(np.array(nodes, dtype=np.intp), focus)
+    shown = page.tolist()
+    return Grid(
+        title,
+        columns(shown),
+        footer,
+        tabs,
+        node=[view.paths[node] for node in shown],
+        role=["chosen" if node == chosen else "ink" for node in shown],
+    )
+
+
+def leaf_sums(view: TreeView, leaves: Sequence[int]) -> list[Cells]:
+    """The columns that a table of leaves begins with."""
+    sums = np.array([view.sums(leaf) for leaf in leaves])
+    return [
+        Cells(text("labels.leaf"), [view.node_name(leaf) for leaf in leaves]),
+        Cells("G", show_each(sums[:, 0])),
+        Cells("H", show_each(sums[:, 1])),
+    ]

@@ -1,0 +1,116 @@
+"""Small groups of marks that many charts use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boostscope.story.numbers import show
+from boostscope.story.panels import Axis, Boxes, Chart, Labels, Mark, Plot, Points, Segments, Side
+from boostscope.story.pictures.axes import number_axis, slot_axis
+from boostscope.story.round_view import Indices, RoundView
+from boostscope.wording import text
+
+MOST_POINTS = 600
+MOST_BARS = 12
+
+
+def thinned(rows: Indices, most: int = MOST_POINTS) -> Indices:
+    """At most `most` of the rows, evenly spaced."""
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
+
+
+def thinning_caption(shown: int, total: int, noun: str = "rows") -> str:
+    return "" if shown == total else text(f"pictures.thinned.{noun}", shown=shown, total=total)
+
+
+def fanned_out(sorted_groups: NDArray[Any]) -> NDArray[np.float64]:
+    """Offsets between −1 and 1 that set the members of each group side by side."""
+    first = np.searchsorted(sorted_groups, sorted_groups)
+    sizes = np.searchsorted(sorted_groups, sorted_groups, side="right") - first
+    return np.asarray(2 * (np.arange(len(first)) - first + 0.5) / sizes - 1)
+
+
+def row_points(
+    view: RoundView,
+    rows: Indices,
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    role: str = "ink",
+    chosen: int | None = None,
+    hollow: bool = False,
+    legend: str = "",
+) -> list[Mark]:
+    """A point for each row: lettered on a small table. With a chosen row, any can be chosen."""
+    x, y = np.asarray(x), np.asarray(y)
+
+    def points(among: ArrayLike, role: str, prominent: bool) -> Points:
+        numbers = rows[among].tolist()
+        return Points(
+            x[among],
+            y[among],
+            radius=10 if view.lettered else 6 if prominent else 3,
+            label=view.rows.names[numbers].tolist() if view.lettered else None,
+            shape="hollow" if hollow else "" if view.lettered or prominent else "soft",
+            role=role,
+            row=numbers,
+            focus=None if chosen is None else [f"row={row}" for row in numbers],
+            legend="" if prominent else legend,
+        )
+
+    is_chosen = rows == chosen
+    return [points(~is_chosen, role, False), points(is_chosen, "chosen", True)]
+
+
+def level(x: Axis, y: float, role: str, legend: str = "") -> Segments:
+    """A dashed line across the plot."""
+    return Segments(x.domain[0], y, x.domain[1], y, role=role, shape="dashed", legend=legend)
+
+
+def spot(x: float, y: float, label: str, role: str, side: Side = "above") -> list[Mark]:
+    """One point that the step is about, with its label."""
+    return [
+        Points(x, y, radius=5.5, role=role),
+        Labels(x, y, [label], side, role=role),
+    ]
+
+
+def bar_chart(
+    title: str,
+    axis_label: str,
+    names: Sequence[str],
+    values: Sequence[float],
+    roles: Sequence[str],
+    *,
+    limit: tuple[float, str] | None = None,
+    nodes: Sequence[str] | None = None,
+    focus: Sequence[str] | None = None,
+) -> Chart:
+    """Named bars from top to bottom, each with its value. A NaN reads "none"."""
+    lengths = np.nan_to_num(np.array(values, dtype=np.float64))
+    slots = np.arange(len(names))
+    reach = [0.0, limit[0] if limit else 0.0]
+    margins = (0.24 if lengths.min() < 0 else 0.01, 0.24 if lengths.max() >= 0 else 0.01)
+    x = number_axis(axis_label, lengths, reach, margins=margins, most_ticks=6)
+    y = slot_axis(names, downward=True)
+    half = min(0.33, 0.055 * (len(names) + 1))
+    written = [text("labels.none") if np.isnan(value) else show(value) for value in values]
+    marks: list[Mark] = [
+        Segments(0, y.domain[0], 0, y.domain[1], role="faint", shape="thin"),
+        Boxes(0 * slots, slots - half, lengths, slots + half, role=roles, node=nodes, focus=focus),
+    ]
+    if limit:
+        at, legend = limit
+        marks.append(Segments(at, y.domain[0], at, y.domain[1], shape="dashed", legend=legend))
+    marks.append(
+        Labels(
+            lengths,
+            slots,
+            written,
+            ["before" if length < 0 else "after" for length in lengths],
+            role=["chosen" if role == "chosen" else "muted" for role in roles],
+        )
+    )
+    return Chart(title, x, [Plot(y, marks)])

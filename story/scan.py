@@ -1,0 +1,124 @@
+"""One feature of one node: its rows in order of value, and the candidates that part them."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boostscope import engine
+from boostscope.story.numbers import count_of, show_each
+from boostscope.story.pictures.marks import thinned
+from boostscope.story.round_view import Indices
+from boostscope.story.tree_view import TreeView
+
+# About one for each pixel of the chart.
+MOST_CANDIDATES = 450
+
+
+class Scan:
+    def __init__(self, view: TreeView, node: int, feature: int) -> None:
+        self.view = view
+        self.node = node
+        self.feature = feature
+        self.column = view.table.features[feature]
+        self.found: engine.Candidates = view.candidates(node, feature)
+
+        rows = view.node_rows(node)
+        values = view.rows.X[rows, feature]
+        order = np.argsort(values, kind="stable")
+        present = int(np.count_nonzero(~np.isnan(values)))
+        # Missing rows sort last.
+        self.rows = rows[order]
+        self.values = values[order][:present]
+        self.missing_rows = self.rows[present:]
+
+    @cached_property
+    def present_left(self) -> Indices:
+        """For each candidate, how many of the rows with a value go left."""
+        return np.searchsorted(self.values, self.found.threshold)
+
+    @cached_property
+    def rows_left(self) -> Indices:
+        return self.present_left + len(self.missing_rows) * self.found.missing_left
+
+    @cached_property
+    def real(self) -> Indices:
+        """The candidates that put a row on each side, by threshold."""
+        parting = np.flatnonzero((self.rows_left > 0) & (self.rows_left < len(self.rows)))
+        return parting[np.argsort(self.found.threshold[parting], kind="stable")]
+
+    @cached_property
+    def library_gains(self) -> NDArray[np.float64]:
+        return self.found.gain.astype(np.float64)
+
+    @cached_property
+    def gains(self) -> NDArray[np.float64]:
+        return self.view.notation.gain(self.library_gains)
+
+    @cached_property
+    def best(self) -> int | None:
+        """The engine's choice for this feature, if any candidate is allowed."""
+        best = self.found.best
+        return best if best is not None and best in self.real else None
+
+    @property
+    def showpiece(self) -> int:
+        """The best candidate or, if all are forbidden, the one that would have been."""
+        if self.best is not None:
+            return self.best
+        return int(self.real[np.argmax(np.nan_to_num(self.library_gains[self.real]))])
+
+    def asks_presence(self, candidates: Indices) -> NDArray[np.bool_]:
+        left = self.present_left[candidates]
+        return np.asarray((left == 0) | (left == len(self.values)))
+
+    @property
+    def compares_directions(self) -> bool:
+        """Whether the best threshold was tried with the missing rows on each side."""
+        if self.best is None or len(self.missing_rows) == 0:
+            return False
+        best = np.array([self.best])
+        return not self.asks_presence(best)[0] and self.twins(best)[0] >= 0
+
+    def side(self, missing_left: bool) -> Indices:
+        """One scan's candidates, by threshold."""
+        return self.real[self.found.missing_left[self.real] == missing_left]
+
+    def curve(self, missing_left: bool) -> Indices:
+        """The candidates to draw for one scan. Thinning keeps the best threshold."""
+        every = self.side(missing_left)
+        keep = np.isin(every, thinned(every, MOST_CANDIDATES))
+        return every[keep | (self.present_left[every] == self.present_left[self.showpiece])]
+
+    def twins(self, candidates: Indices) -> Indices:
+        """The same cut with the missing rows on the other side, or −1. All are of one scan."""
+        others = self.side(not self.found.missing_left[candidates[0]])
+        if len(others) == 0:
+            return np.full(len(candidates), -1)
+        at = np.searchsorted(self.found.threshold[others], self.found.threshold[candidates])
+        twins = others[np.minimum(at, len(others) - 1)]
+        return np.where(self.present_left[twins] == self.present_left[candidates], twins, -1)
+
+    def in_words(self, candidates: Indices) -> dict[str, list[str]]:
+        """Everything that is said about each candidate, by the name that templates use."""
+        found, view = self.found, self.view
+        questions = view.word_questions(
+            self.feature,
+            found.threshold[candidates],
+            self.asks_presence(candidates).tolist(),
+            found.missing_left[candidates].tolist(),
+        )
+        rows_left = self.rows_left[candidates].tolist()
+        return {
+            "question": [question.whole for question in questions],
+            "threshold": [question.threshold for question in questions],
+            "left_edge": [question.left for question in questions],
+            "right_edge": [question.right for question in questions],
+            "left_rows": [count_of("rows", count) for count in rows_left],
+            "right_rows": [count_of("rows", len(self.rows) - count) for count in rows_left],
+            "GL": show_each(view.tidy_sums(self.node, found.left_g[candidates])),
+            "HL": show_each(found.left_h[candidates]),
+            "GR": show_each(view.tidy_sums(self.node, found.right_g[candidates])),
+            "HR": show_each(found.right_h[candidates]),
+            "gain": show_each(self.gains[candidates]),
+        }

@@ -1,0 +1,158 @@
+"""One round's tree: its nodes by path, their rows and sums, and their questions in words."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boostscope import engine
+from boostscope.runs.run import Run
+from boostscope.story.numbers import count_of, show, show_thresholds, without_noise
+from boostscope.story.round_view import Indices, RoundView
+from boostscope.wording import text
+
+ROOT = 0
+
+
+@dataclass(frozen=True)
+class Question:
+    """A split in words."""
+
+    whole: str
+    threshold: str
+    left: str
+    right: str
+
+
+class TreeView(RoundView):
+    def __init__(
+        self, run: Run, training: engine.Training, round_index: int, class_index: int
+    ) -> None:
+        super().__init__(run, training, round_index, class_index)
+        self.tree = self.replay.tree
+        # Kept per view, so that they go when the view does.
+        self.node_rows = cache(self.find_rows)
+        self.candidates = cache(self.replay.candidates)
+        self.known_values = cache(self.sort_values)
+        self.question = cache(self.word_split)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Each node's way from the root, such as "LR"."""
+        paths = [""] * len(self.tree.left)
+        for node in self.splits:
+            left, right = self.children(node)
+            paths[left], paths[right] = paths[node] + "L", paths[node] + "R"
+        return paths
+
+    @cached_property
+    def splits(self) -> list[int]:
+        """Every node that was split, pruned or not, in the order in which it happened."""
+        return sorted(np.flatnonzero(self.tree.left >= 0).tolist(), key=self.children)
+
+    def children(self, node: int) -> tuple[int, int]:
+        return int(self.tree.left[node]), int(self.tree.right[node])
+
+    def tips(self, *, pruned: bool, node: int = ROOT) -> list[int]:
+        """The leaves from left to right, before or after pruning."""
+        if self.tree.left[node] < 0 or (pruned and self.tree.pruned[node]):
+            return [node]
+        return [tip for child in self.children(node) for tip in self.tips(pruned=pruned, node=child)]
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        return self.tips(pruned=True)
+
+    @cached_property
+    def leaf_of_row(self) -> Indices:
+        return np.asarray(self.tree.leaves_of(self.rows.X), dtype=np.intp)
+
+    @cached_property
+    def tip_of_row(self) -> Indices:
+        """Where each row ends in the tree as grown, before pruning."""
+        tips = np.zeros(len(self.rows), dtype=np.intp)
+        for tip in self.tips(pruned=False):
+            tips[self.replay.rows(tip)] = tip
+        return tips
+
+    def find_rows(self, node: int) -> Indices:
+        """The rows that a node's sums are made of."""
+        rows = np.asarray(self.replay.rows(node), dtype=np.intp)
+        return rows[self.replay.sampled[rows]]
+
+    def node_name(self, node: int) -> str:
+        return self.paths[node] or text("labels.root")
+
+    def tidy_sums(self, node: int, sums: ArrayLike) -> NDArray[np.float64]:
+        return without_noise(sums, float(np.abs(self.g.values[self.node_rows(node)]).sum()))
+
+    def sums(self, node: int) -> tuple[float, float]:
+        return float(self.tidy_sums(node, self.tree.sum_g[node])), float(self.tree.sum_h[node])
+
+    def weight(self, node: int) -> float:
+        return float(engine.leaf_weight(*self.sums(node), self.params))
+
+    def similarity(self, node: int) -> float:
+        return float(engine.node_score(*self.sums(node), self.params))
+
+    def leaf_value(self, node: int) -> float:
+        return float(self.tree.value[node]) if self.weight(node) else 0.0
+
+    def gain(self, node: int) -> float:
+        return self.notation.gain(float(self.tree.gain[node]))
+
+    def about_node(self, node: int) -> dict[str, str]:
+        """The values for a step about one node."""
+        sum_g, sum_h = self.sums(node)
+        return self.values | {
+            "node": self.node_name(node),
+            "rows": count_of("rows", len(self.node_rows(node))),
+            "G": show(sum_g),
+            "H": show(sum_h),
+            "w": show(self.weight(node)),
+            "similarity": show(self.similarity(node)),
+        }
+
+    def sort_values(self, feature: int) -> NDArray[np.float32]:
+        """Every value of a feature that the tree may be asked about, with any NaN last."""
+        parts = [self.rows, self.table.held_out]
+        return np.unique(np.concatenate([part.X[:, feature] for part in parts if part]))
+
+    def has_gaps(self, feature: int) -> bool:
+        return bool(np.isnan(self.known_values(feature)[-1]))
+
+    def word_questions(
+        self, feature: int, thresholds: ArrayLike, presence: list[bool], missing_left: list[bool]
+    ) -> list[Question]:
+        column = self.table.features[feature]
+        yes, no = text("labels.yes"), text("labels.no")
+
+        def word(threshold: str, asks_presence: bool, gaps_left: bool) -> Question:
+            if asks_presence:
+                whole = text("labels.is_missing", feature=column.name)
+                answers = (yes, no) if gaps_left else (no, yes)
+                return Question(whole, text("labels.missing"), *answers)
+            if len(column.categories) == 2:
+                whole = text("labels.which_kind", feature=column.name)
+                return Question(whole, " | ".join(column.categories), *column.categories)
+            whole = f"{column.name} < {threshold}"
+            return Question(whole, threshold, f"< {threshold}", f"≥ {threshold}")
+
+        shown = show_thresholds(thresholds, self.known_values(feature))
+        return [word(*split) for split in zip(shown, presence, missing_left, strict=True)]
+
+    def asks_presence(self, node: int) -> bool:
+        """Whether the node's split only parts its missing rows from the rest."""
+        feature = int(self.tree.feature[node])
+        missing_side = self.children(node)[0 if self.tree.missing_left[node] else 1]
+        return bool(np.isnan(self.rows.X[self.node_rows(missing_side), feature]).all())
+
+    def word_split(self, node: int) -> Question:
+        tree = self.tree
+        return self.word_questions(
+            int(tree.feature[node]),
+            [tree.threshold[node]],
+            [self.asks_presence(node)],
+            [bool(tree.missing_left[node])],
+        )[0]
