@@ -48,21 +48,18 @@ def bin_columns(
 
 
 class GlobalSearch(HistSearch):
-    """The histogram search, on bins made for each tree. If h never changes, they are made once."""
+    """The histogram search, on bins made afresh for each tree."""
 
-    def __init__(self, data: Data, params: Params, capacity: int, constant_h: bool) -> None:
+    def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.columns = sorted_columns(data, params.nthread)
         most, is_complete = most_bins(data, params), len(self.columns.entries) == data.X.size
         super().__init__(data, params, capacity, Bins(data.X.shape, most, most - is_complete))
         self.sketches = [empty_sketch(data.row_count, most) for _ in range(self.threads)]
-        self.constant_h, self.is_binned = constant_h, False
 
     def start(self, pairs: Array, sample: Sample) -> None:
         super().start(pairs, sample)
-        if self.constant_h and self.is_binned:
-            return
         data, bins, columns = self.data, self.bins, self.columns
-        weights = sketch_weights(pairs, data.weights, None if self.constant_h else sample.rows)
+        weights = sketch_weights(pairs, data.weights, sample.rows)
 
         def bin_features(sketch: Sketch, span: tuple[int, int]) -> None:
             bin_columns(
@@ -76,7 +73,6 @@ class GlobalSearch(HistSearch):
         parts = spans(data.feature_count, self.threads)
         run_all(bin_features, list(zip(self.sketches, parts, strict=True)))
         share(copy_rows, data.row_count, self.threads)
-        self.is_binned = True
 
 
 @kernel
@@ -123,10 +119,12 @@ def search_locally(
 class LocalSearch(ExactSearch):
     """Keeps each node's columns sorted, as exact does, but tries only the node's own quantiles."""
 
-    def __init__(self, data: Data, params: Params, capacity: int) -> None:
+    def __init__(self, data: Data, params: Params, capacity: int, constant_h: bool) -> None:
         super().__init__(data, params, capacity)
         most = most_bins(data, params)
-        self.sketches = [empty_sketch(data.row_count, most) for _ in range(self.threads)]
+        self.sketches = [
+            empty_sketch(data.row_count, most, constant_h) for _ in range(self.threads)
+        ]
         self.cuts = np.empty((self.threads, most), np.float32)
 
     def start(self, pairs: Array, sample: Sample) -> None:

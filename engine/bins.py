@@ -51,14 +51,14 @@ def bins_from_cuts(X: Array, cuts: Sequence[Array], nthread: int) -> Bins:
     return bins
 
 
-def quantile_bins(data: Data, max_bin: int, nthread: int) -> Bins:
-    """The bins of `hist`, made once for all trees."""
+def quantile_bins(data: Data, max_bin: int, nthread: int, weights: Array | None = None) -> Bins:
+    """Bins made once for all trees, by the sample weights unless others are given."""
 
     def prepare() -> Bins:
-        cuts = quantile_cuts(data.X, data.weights, max_bin, nthread)
-        return bins_from_cuts(data.X, cuts, nthread)
+        heft = data.weights if weights is None else weights
+        return bins_from_cuts(data.X, quantile_cuts(data.X, heft, max_bin, nthread), nthread)
 
-    return data.prepared(("quantile bins", max_bin), prepare)
+    return data.prepared(("bins", max_bin), prepare) if weights is None else prepare()
 
 
 @kernel

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from boostscope.engine.approx import GlobalSearch, LocalSearch
-from boostscope.engine.bins import bins_from_cuts, quantile_bins
+from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
 from boostscope.engine.compiling import Array, read_only, single
 from boostscope.engine.data import Data
 from boostscope.engine.exact import ExactSearch
@@ -78,9 +79,25 @@ class TreeBooster(Booster):
         self.trees: list[Tree] = []
         self.weight_history: list[Array] = []
         self.constant_h = objective.constant_h or params.leaf_method == "line_search"
-        self.given_bins = None if cuts is None else bins_from_cuts(data.X, cuts, params.nthread)
+        self._cuts = cuts
         self._grower: Grower | None = None
         self._pairs: Array | None = None
+
+    @cached_property
+    def hist_bins(self) -> Bins:
+        if self._cuts is not None:
+            return bins_from_cuts(self.data.X, self._cuts, self.params.nthread)
+        return quantile_bins(self.data, self.params.max_bin, self.params.nthread)
+
+    @cached_property
+    def constant_h_bins(self) -> Bins:
+        """If h never changes, approx proposes once. Here h is the row's weight."""
+        data, weights = self.data, self.row_weights
+        if data.weights is not None:
+            weights = weights * data.weights
+        elif (weights == 1).all():
+            return self.hist_bins
+        return quantile_bins(data, self.params.max_bin, self.params.nthread, weights)
 
     def boost(self) -> None:
         self.trees += self.grow_round(self.margins)
@@ -142,11 +159,12 @@ class TreeBooster(Booster):
         if params.tree_method == "exact":
             return ExactSearch(data, params, capacity)
         if params.tree_method == "hist":
-            bins = self.given_bins or quantile_bins(data, params.max_bin, params.nthread)
-            return HistSearch(data, params, capacity, bins)
+            return HistSearch(data, params, capacity, self.hist_bins)
         if params.proposal == "local":
-            return LocalSearch(data, params, capacity)
-        return GlobalSearch(data, params, capacity, self.constant_h)
+            return LocalSearch(data, params, capacity, self.constant_h)
+        if self.constant_h:
+            return HistSearch(data, params, capacity, self.constant_h_bins)
+        return GlobalSearch(data, params, capacity)
 
     def _search_lines(self, nodes: Array, rows: Array, margin: Array, pairs: Array) -> None:
         """Friedman's second step: each leaf takes the value that suits the loss itself."""

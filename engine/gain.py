@@ -52,7 +52,8 @@ def score(sum_g: float, sum_h: float, rules: Rules) -> float:
     weight = best_weight(sum_g, sum_h, rules)
     slope = 2.0 * sum_g * weight
     curvature = (sum_h + rules.reg_lambda) * (weight * weight)
-    return single(0.0 - (slope + curvature + 2.0 * rules.reg_alpha * abs(weight)))
+    # The sum is never positive unless it overflows, and then the grower must get to see it.
+    return single(abs(slope + curvature + 2.0 * rules.reg_alpha * abs(weight)))
 
 
 @inlined
@@ -62,7 +63,7 @@ def judge_split(
     """A split's gain, and whether the split is allowed: both sides must carry enough h."""
     gain = score(left_g, left_h, rules) + score(right_g, right_h, rules) - parent_score
     lighter = left_h if left_h < right_h else right_h
-    return gain, (lighter > 0) & (lighter >= rules.min_child_weight) & (abs(gain) < math.inf)
+    return gain, (lighter > 0) & (lighter >= rules.min_child_weight)
 
 
 @kernel

@@ -108,10 +108,10 @@ def finish(
         node = nodes[index]
         node.weight = best_weight(node.sum_g, node.sum_h, rules)
         node.value = single(eta) * node.weight
-        size = abs(node.sum_g) + node.sum_h + abs(node.value)
-        finite &= size + score(node.sum_g, node.sum_h, rules) < math.inf
         if node.feature < 0:
             node.gain = 0
+        size = abs(node.sum_g) + node.sum_h + abs(node.value) + abs(node.gain)
+        finite &= size + score(node.sum_g, node.sum_h, rules) < math.inf
         if node.left >= 0:
             left, right = nodes[node.left], nodes[node.right]
             above_leaves = (left.left < 0 or left.pruned) and (right.left < 0 or right.pruned)

@@ -128,6 +128,9 @@ class LinearModel(Model):
 class LinearBooster(Booster):
     def __init__(self, data: Data, params: Params, objective: Objective) -> None:
         super().__init__(data, params, objective)
+        # The library's gblinear starts every class from the first class's margin.
+        self.base_scores[:], self.base_margin[:] = self.base_scores[0], self.base_margin[0]
+        self.margins[:] = self.base_margin[0]
         self.pace = pace_of(data, params)
         self.history = [np.zeros((objective.class_count, data.feature_count + 1), np.float32)]
 

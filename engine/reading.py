@@ -143,6 +143,7 @@ def read_model(document: dict[str, Any]) -> Model:
     if kind == "gblinear":  # Only the last coefficients are saved, so they count as one round.
         weights = _array(body, "weights", (features + 1) * classes, np.float32)
         coefficients = weights.reshape(features + 1, classes).T.copy()
+        base_scores[:] = base_scores[0]  # The library's gblinear reads only the first.
         return LinearModel(objective, base_scores, [np.zeros_like(coefficients), coefficients])
 
     sources = _field(body, "trees", list)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from boostscope.engine.approx import most_bins
-from boostscope.engine.bins import bins_from_cuts, quantile_bins
+from boostscope.engine.bins import bins_from_cuts
 from boostscope.engine.boosters import TreeBooster
 from boostscope.engine.candidates import Candidates, list_candidates
 from boostscope.engine.columns import divide_column, sorted_columns
@@ -21,7 +21,7 @@ from boostscope.engine.objectives.ranking import QueryPairs, Ranking
 from boostscope.engine.params import SETTINGS
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums
-from boostscope.engine.sketch import proposed_cuts, sketch_weights
+from boostscope.engine.sketch import empty_sketch, propose, sketch_weights
 from boostscope.engine.training import Training
 from boostscope.problem import Problem
 
@@ -106,7 +106,6 @@ class Replay(Round):
         drawn = self._sample.rows
         self.sampled = read_only(np.ones(self.data.row_count, np.bool_) if drawn is None else drawn)
         self._latest: tuple[int, Array, int] | None = None
-        self._global_cuts: dict[int, Array] = {}
 
     def rows(self, node: int) -> Array:
         """The training rows that reach a node of the unpruned tree, sampled or not, in order."""
@@ -199,22 +198,19 @@ class Replay(Round):
         return column[: divide_column(whole, column, self._members(node)[0], spare)]
 
     def _cuts(self, node: int, feature: int, proposal: str | None) -> Array:
-        data, params = self.data, self.params
         if proposal is None:
-            bins = self._booster.given_bins or quantile_bins(data, params.max_bin, params.nthread)
-            return bins.cuts(feature)
-        if proposal == "global" and feature in self._global_cuts:
-            return self._global_cuts[feature]
+            return self._booster.hist_bins.cuts(feature)
         if proposal == "local":
-            column, sampled = self._column(node, feature), None
-        else:
-            column = sorted_columns(data, params.nthread).of(feature)
-            sampled = None if self._booster.constant_h else self._sample.rows
-        weights = sketch_weights(self._pairs, data.weights, sampled)
-        cuts = read_only(proposed_cuts(column, weights, data.X, feature, most_bins(data, params)))
-        if proposal == "global":
-            self._global_cuts[feature] = cuts
-        return cuts
+            return self._propose(self._column(node, feature), feature)
+        if self._booster.constant_h:
+            return self._booster.constant_h_bins.cuts(feature)
+        return self._propose(sorted_columns(self.data, self.params.nthread).of(feature), feature)
+
+    def _propose(self, column: Array, feature: int) -> Array:
+        weights = sketch_weights(self._pairs, self.data.weights, self._sample.rows)
+        cuts = np.empty(most_bins(self.data, self.params), np.float32)
+        sketch = empty_sketch(len(column), len(cuts), self._booster.constant_h)
+        return cuts[: propose(column, weights, self.data.X, feature, sketch, cuts)]
 
     def _cells(self, node: int, feature: int, cuts: Array) -> tuple[Array, Array]:
         """The node's histogram of one feature, and the bin of each of its rows."""

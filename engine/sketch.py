@@ -18,12 +18,14 @@ class Sketch(NamedTuple):
     kept: Array  # The distinct values that the summary keeps.
     ranks: Array  # By kept value: the rank from which the next one is nearer.
     starts: Array  # The result: bin b is column[starts[b]:starts[b + 1]].
+    keeps_all: bool  # If h is constant, the library takes plain quantiles with no summary.
 
 
-def empty_sketch(rows: int, max_bin: int) -> Sketch:
+def empty_sketch(rows: int, max_bin: int, keeps_all: bool = False) -> Sketch:
     size = max_bin + 1
     by_value = np.empty(rows + 1), np.empty(rows + 1, np.uint32)
-    return Sketch(*by_value, np.empty(size, np.int64), np.empty(size), np.empty(size, np.int64))
+    kept, starts = np.empty((2, size), np.int64)
+    return Sketch(*by_value, kept, np.empty(size), starts, keeps_all)
 
 
 def sketch_weights(pairs: Array, sample_weights: Array | None, sampled: Array | None) -> Array:
@@ -81,17 +83,15 @@ def propose(
         cuts[0] = cut_beyond(single(0))
         return 1
     distinct = _weigh_values(column, weights, sketch)
-    count = _summarise(distinct, max_bin, sketch)
+    ranks, count = sketch.below[1:], distinct
+    if not sketch.keeps_all:
+        ranks, count = sketch.ranks, _summarise(distinct, max_bin, sketch)
     total = np.float64(single(sketch.below[distinct]))
-    bins = choose_bins(sketch.ranks, count, total, max_bin, starts)
+    bins = choose_bins(ranks, count, total, max_bin, starts)
     for index in range(1, bins):
-        starts[index] = sketch.positions[sketch.kept[starts[index]]]
+        value = starts[index] if sketch.keeps_all else sketch.kept[starts[index]]
+        starts[index] = sketch.positions[value]
         cuts[index - 1] = X[column[starts[index]] & ROW, feature]
     starts[bins] = len(column)
     cuts[bins - 1] = cut_beyond(X[column[-1] & ROW, feature])
     return bins
-
-
-def proposed_cuts(column: Array, weights: Array, X: Array, feature: int, max_bin: int) -> Array:
-    cuts = np.empty(max_bin, np.float32)
-    return cuts[: propose(column, weights, X, feature, empty_sketch(len(column), max_bin), cuts)]

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.compiling import Array, kernel, read_only, single
+from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.data import Data, first_row
 from boostscope.engine.metrics import discounted_gains, ranked_rows
 from boostscope.engine.nodes import G, H
@@ -27,8 +27,8 @@ class Pairing(NamedTuple):
 class QueryPairs:
     """The pairs of one query, in the order that training meets them. Rows are rows of the table.
 
-    A row's g is `factor` × weight × (its pushes as the better row − its pushes as the worse), and
-    its h is `factor` × weight × its sum of `curvature`.
+    A row's g is `factor` × `weight` × (its pushes as the better row − its pushes as the worse), and
+    its h is `factor` × `weight` × its sum of `curvature`.
     """
 
     order: Array  # The query's rows by falling margin.
@@ -39,7 +39,8 @@ class QueryPairs:
     s: Array  # sigmoid(better row's margin − worse row's).
     push: Array  # (s − 1)Δ: added to the better row's g, and taken from the worse row's.
     curvature: Array  # 2Δs(1 − s): added to both rows' h.
-    factor: float
+    factor: float  # log₂(1 + L)/L, where L is twice the sum of the pushes' sizes.
+    weight: float  # The query's weight over the mean of all queries' weights.
 
 
 @kernel
@@ -91,6 +92,7 @@ def _fill(
     starts: Array,
     y: Array,
     weights: Array,
+    evener: float,
     margins: Array,
     discounts: Array,
     ideals: Array,
@@ -102,8 +104,15 @@ def _fill(
         rows = order[starts[query] : starts[query + 1]]
         factor = _push_query(rows, y, margins, discounts, ideals[query], pairing, pairs, log)[1]
         for row in rows:
-            pairs[row, G] = pairs[row, G] * single(factor) * weights[row]
-            pairs[row, H] = pairs[row, H] * single(factor) * weights[row]
+            pairs[row, G] = pairs[row, G] * single(factor) * weights[row] * single(evener)
+            pairs[row, H] = pairs[row, H] * single(factor) * weights[row] * single(evener)
+
+
+def _evener(data: Data) -> float:
+    """A weight belongs to a whole query. This scales the queries' weights to average 1."""
+    if data.weights is None:
+        return 1.0
+    return float(1 / data.weights[data.query_starts[:-1]].mean(dtype=np.float64))
 
 
 class Ranking(Objective):
@@ -118,7 +127,7 @@ class Ranking(Objective):
         starts, (discounts, ideals) = data.query_starts, self._ideals(data)
         pairs[:] = 0
         _fill(
-            ranked_rows(margins[0], starts), starts, data.y, weights, margins[0],
+            ranked_rows(margins[0], starts), starts, data.y, weights, _evener(data), margins[0],
             discounts, ideals, self._pairing(), pairs[0], np.empty((0, 7)),
         )  # fmt: skip
 
@@ -136,7 +145,8 @@ class Ranking(Objective):
         )
         better, worse, swap, delta, s, push, curvature = log[:count].T.copy()
         better, worse = better.astype(np.intp), worse.astype(np.intp)
-        return QueryPairs(order, better, worse, swap, delta, s, push, curvature, factor)
+        weight = 1.0 if data.weights is None else float(data.weights[start]) * _evener(data)
+        return QueryPairs(order, better, worse, swap, delta, s, push, curvature, factor, weight)
 
     def check(self, data: Data) -> None:
         y = data.y
@@ -148,12 +158,6 @@ class Ranking(Objective):
             differs = data.weights != np.repeat(data.weights[starts[:-1]], np.diff(starts))
             if differs.any():
                 raise Problem("engine.query_weights", row=first_row(differs))
-
-    def row_weights(self, data: Data) -> Array:
-        """A weight belongs to a whole query, and the queries' weights are scaled to average 1."""
-        weights = super().row_weights(data)
-        mean = weights[data.query_starts[:-1]].mean(dtype=np.float64)
-        return read_only(weights * single(1 / mean))
 
     def starting_score(self, data: Data) -> ArrayLike:
         return self.newton_step(data, 0.0)

@@ -1,0 +1,152 @@
+"""The engine grows the library's trees."""
+
+import numpy as np
+import pytest
+import xgboost
+
+from boostscope import engine
+from support.library import (
+    assert_matches_library,
+    assert_same_trees,
+    library_predict,
+    library_settings,
+    library_train,
+    library_trees,
+    loaded,
+    matrix_of,
+    needs_3_4,
+    trained,
+)
+from support.random_tables import (
+    METHODS,
+    OBJECTIVES,
+    awkward_data,
+    plain_params,
+    random_params,
+    smooth_data,
+)
+
+
+def library_thins_its_summary(training):
+    """Two known differences in the cuts of approx, both described in docs/fidelity.md."""
+    data, params = training.data, training.params
+    if params.tree_method != "approx":
+        return False
+    if training.objective.constant_h:
+        return data.row_count > 2 * params.max_bin
+    return any((engine.Replay(training, index).h == 0).any() for index in range(training.rounds))
+
+
+@needs_3_4
+@pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.parametrize("method", METHODS)
+def test_awkward_tables(method, objective):
+    compared = 0
+    for seed in range(60):
+        data, params = awkward_data(seed, objective), random_params(seed, objective, method)
+        if not library_thins_its_summary(trained(data, params, 4)):
+            assert_matches_library(data, params, 4)
+            compared += 1
+    assert compared >= 20
+
+
+@pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
+@pytest.mark.parametrize("method", ["exact", "hist"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_tables_without_near_ties_on_any_release(method, objective, weighted):
+    params = plain_params(objective, tree_method=method, max_depth=3, min_child_weight=4)
+    assert_matches_library(smooth_data(1, objective, rows=250, weighted=weighted), params)
+
+
+@needs_3_4
+@pytest.mark.parametrize("weighted", [False, True])
+def test_hist_cuts_up_to_twice_max_bin(weighted):
+    for seed in range(20):
+        data = smooth_data(seed, rows=17 + seed % 16, missing=0.1, weighted=weighted)
+        assert_matches_library(data, engine.Params(max_bin=16, min_child_weight=0))
+
+
+@needs_3_4
+def test_rows_without_weight_offer_no_cuts():
+    data = smooth_data(0, rows=60)
+    data = engine.Data(data.X, data.y, np.arange(60) % 3)
+    params = engine.Params(max_depth=3)
+    assert_same_trees(trained(data, params, 3), library_trees(library_train(data, params, 3)))
+
+
+@needs_3_4
+@pytest.mark.parametrize(("max_bin", "missing"), [(16, 0.2), (256, 0), (256, 0.2), (700, 0.2)])
+def test_long_columns_on_the_librarys_own_cuts(max_bin, missing):
+    data = smooth_data(2, "binary:logistic", rows=4000, missing=missing)
+    params = engine.Params(objective="binary:logistic", max_bin=max_bin, max_depth=7)
+    matrix = matrix_of(data)
+    booster = xgboost.train(library_settings(params), matrix, 4)
+    starts, values = matrix.get_quantile_cut()
+    cuts = [feature_cuts[1:] for feature_cuts in np.split(values, starts[1:-1].astype(int))]
+    assert_same_trees(trained(data, params, 4, cuts=cuts), library_trees(booster))
+
+
+def test_long_columns_are_cut_at_exact_quantiles():
+    data = engine.Data(np.arange(1, 101).reshape(-1, 1), np.arange(100))
+    replay = engine.Replay(trained(data, engine.Params(max_bin=4), 1), 0)
+    assert replay.histogram(0, 0).count.tolist() == [25, 25, 25, 25]
+    assert replay.cuts(0, 0)[:-1].tolist() == [26, 51, 76]
+
+
+@needs_3_4
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("rows", "features", "depth"), [(200, 150, 4), (250, 4, 14)])
+def test_wide_and_deep(method, rows, features, depth):
+    data = smooth_data(3, "binary:logistic", rows, features, missing=0.2)
+    params = engine.Params(
+        objective="binary:logistic", tree_method=method, max_depth=depth, min_child_weight=0
+    )
+    assert_matches_library(data, params)
+
+
+@needs_3_4
+def test_histograms_that_do_not_fit_in_memory_are_rebuilt(monkeypatch):
+    monkeypatch.setattr("boostscope.engine.hist.MOST_BYTES", 50_000)
+    params = engine.Params(max_depth=8, reg_lambda=0)
+    training, _ = assert_matches_library(smooth_data(4, rows=250, missing=0.1), params)
+    replay = engine.Replay(training, 0)
+    searched = np.flatnonzero((replay.tree.left >= 0) & (replay.tree.depth < 7))
+    pairs = [(replay.tree.left[node], replay.tree.right[node]) for node in searched]
+    assert {replay.subtracted(left) + replay.subtracted(right) for left, right in pairs} == {0, 1}
+
+
+@needs_3_4
+def test_neighbouring_floats():
+    random = np.random.default_rng(0)
+    X = (np.float32(1).view(np.int32) + random.integers(6, size=(60, 2), dtype=np.int32)).view("f4")
+    X[random.random(60) < 0.2, 1] = np.nan
+    assert_matches_library(
+        engine.Data(X, random.normal(size=60)), engine.Params(tree_method="exact")
+    )
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.parametrize("booster", ["gbtree", "dart", "gblinear"])
+def test_the_library_loads_our_models(booster, objective):
+    for seed, method in enumerate(METHODS * 3):
+        data = awkward_data(seed, objective)
+        params = random_params(seed, objective, method, booster=booster, rate_drop=0.4)
+        model, X = trained(data, params, 4).model, np.vstack([data.X, -data.X, data.X * np.nan])
+        for output_margin in (False, True):
+            expected = library_predict(loaded(model), X, output_margin=output_margin)
+            np.testing.assert_allclose(model.predict(X, output_margin), expected, 1e-5, 1e-5)
+
+
+@needs_3_4
+@pytest.mark.parametrize("method", METHODS)
+def test_custom_objective(method):
+    def cubic_link(y, margin):
+        error = margin.astype(np.float64) - y
+        return error + error**3 / 9, 1 + error**2 / 3
+
+    data = smooth_data(5, rows=200, missing=0.1)
+    params = engine.Params(tree_method=method, max_depth=3)
+    # Under its default objective the library would take h to be constant.
+    settings = library_settings(params) | {"objective": "reg:pseudohubererror"}
+    booster = xgboost.train(settings, matrix_of(data), 4, obj=lambda m, _: cubic_link(data.y, m))
+    assert_same_trees(trained(data, params, 4, objective=cubic_link), library_trees(booster))
