@@ -14,7 +14,7 @@ from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, offer
 from boostscope.engine.sketch import Sketch, empty_sketch, propose, sketch_weights
-from boostscope.engine.threads import run_all, share, spans
+from boostscope.engine.threads import Part, run_parts, share
 
 
 def most_bins(data: Data, params: Params) -> int:
@@ -61,17 +61,16 @@ class GlobalSearch(HistSearch):
         data, bins, columns = self.data, self.bins, self.columns
         weights = sketch_weights(pairs, data.weights, sample.rows)
 
-        def bin_features(sketch: Sketch, span: tuple[int, int]) -> None:
+        def bin_features(part: Part) -> None:
             bin_columns(
-                *span, columns.entries, columns.spans, weights, data.X,
-                sketch, bins.edges, bins.counts, bins.by_feature,
+                *part.of(data.feature_count), columns.entries, columns.spans, weights, data.X,
+                self.sketches[part.number], bins.edges, bins.counts, bins.by_feature,
             )  # fmt: skip
 
         def copy_rows(start: int, end: int) -> None:
             copy_to_rows(bins.by_feature, start, end, bins.by_row)
 
-        parts = spans(data.feature_count, self.threads)
-        run_all(bin_features, list(zip(self.sketches, parts, strict=True)))
+        run_parts(bin_features, self.threads)
         share(copy_rows, data.row_count, self.threads)
 
 
@@ -101,13 +100,13 @@ def search_locally(
             span = column_spans[index, feature]
             column = entries[span[START] : span[END]]
             count = propose(column, weights, X, feature, sketch, cuts)
-            sums[G, 0] = sums[H, 0] = sum_g = sum_h = 0.0
+            sums[0].g = sums[0].h = sum_g = sum_h = 0.0
             for group in range(count):
                 for position in range(sketch.starts[group], sketch.starts[group + 1]):
                     row = column[unsigned(position)] & ROW
                     sum_g += pairs[row, G]
                     sum_h += pairs[row, H]
-                sums[G, group + 1], sums[H, group + 1] = sum_g, sum_h
+                sums[group + 1].g, sums[group + 1].h = sum_g, sum_h
             has_missing = len(column) < node.end - node.start
             missing = (node.sum_g - sum_g, node.sum_h - sum_h) if has_missing else (0.0, 0.0)
             groups = Groups(count, has_missing, missing[G], missing[H], True)
@@ -132,10 +131,11 @@ class LocalSearch(ExactSearch):
         self.weights = sketch_weights(pairs, self.data.weights, None)
 
     def search(
-        self, nodes: Array, first: int, last: int, features: Array, allowed: Array, part: int
+        self, nodes: Array, first: int, last: int, rows: Array, allowed: Array, part: Part
     ) -> None:
+        thread = part.number
         search_locally(
-            nodes, first, last, features, allowed, self.entries, self.spans, self.data.X,
-            self.pairs, self.weights, self.sketches[part], self.cuts[part], self.sums[part],
-            self.rules,
+            nodes, first, last, self.features_of(part), allowed, self.entries, self.spans,
+            self.data.X, self.pairs, self.weights, self.sketches[thread], self.cuts[thread],
+            self.sums[thread], self.rules,
         )  # fmt: skip

@@ -8,9 +8,11 @@ import numpy as np
 
 from boostscope.engine.approx import GlobalSearch, LocalSearch
 from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
+from boostscope.engine.columns import sorted_columns
 from boostscope.engine.compiling import Array, read_only, single
 from boostscope.engine.data import Data
 from boostscope.engine.exact import ExactSearch
+from boostscope.engine.few_values import FewValuesSearch, is_few_valued
 from boostscope.engine.forest import Forest
 from boostscope.engine.gain import rules_of
 from boostscope.engine.grower import Grower, add_leaves, most_nodes
@@ -157,7 +159,8 @@ class TreeBooster(Booster):
         data, params = self.data, self.params
         capacity = most_nodes(params, data.row_count)
         if params.tree_method == "exact":
-            return ExactSearch(data, params, capacity)
+            has_few = is_few_valued(data, sorted_columns(data, params.nthread)).any()
+            return (FewValuesSearch if has_few else ExactSearch)(data, params, capacity)
         if params.tree_method == "hist":
             return HistSearch(data, params, capacity, self.hist_bins)
         if params.proposal == "local":

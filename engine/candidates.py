@@ -55,11 +55,10 @@ def _list(
         lowest, count = boundaries(groups, missing_left)
         for step in range(count):
             boundary = lowest + (count - 1 - step if missing_left else step)
-            left_g, left_h, right_g, right_h = sides(sums, groups, boundary, missing_left)
-            gain, allowed = judge_split(left_g, left_h, right_g, right_h, parent_score, rules)
+            split = sides(sums, groups, boundary, missing_left)
+            gain, allowed = judge_split(split, parent_score, rules)
             numbers[0, entry], numbers[1, entry] = thresholds[scan, boundary], gain
-            totals[0, entry], totals[1, entry] = left_g, left_h
-            totals[2, entry], totals[3, entry] = right_g, right_h
+            totals[0, entry], totals[1, entry], totals[2, entry], totals[3, entry] = split
             marks[0, entry], marks[1, entry] = missing_left, allowed
             marks[2, entry] = boundary == 0 or boundary == groups.size
             if node.feature == 0 and node.boundary == boundary and node.missing_left == scan:

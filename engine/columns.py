@@ -22,6 +22,7 @@ START, END = 0, 1
 class Columns:
     entries: Array  # All the columns, end to end.
     spans: Array  # Features × 2: where each starts and ends.
+    distinct: Array  # By feature: how many different values it has.
     ascends: Array  # By feature: exact scans upwards only if it has gaps and is not constant.
 
     def of(self, feature: int) -> Array:
@@ -43,7 +44,7 @@ def _sort(X: Array, nthread: int) -> Columns:
     counts = present_counts(X)
     ends = np.cumsum(counts)
     spans = np.column_stack([ends - counts, ends])
-    columns = Columns(np.empty(ends[-1], np.uint32), spans, np.empty(features, np.bool_))
+    columns = Columns(np.empty(ends[-1], np.uint32), spans, np.empty_like(counts), counts < rows)
 
     def sort_features(first: int, last: int) -> None:
         keys = np.empty(rows, np.int64)
@@ -51,10 +52,10 @@ def _sort(X: Array, nthread: int) -> Columns:
             column = columns.of(feature)
             _make_keys(X, feature, keys)
             keys[: len(column)].sort()
-            distinct = _read_keys(keys, column)
-            columns.ascends[feature] = len(column) < rows and distinct > 1
+            columns.distinct[feature] = _read_keys(keys, column)
 
     share(sort_features, features, thread_count(nthread, 4 * X.size))
+    columns.ascends[columns.distinct < 2] = False
     return columns
 
 

@@ -8,42 +8,54 @@ from boostscope.engine.columns import END, ROW, START, divide_column, divide_col
 from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.gain import Rules
-from boostscope.engine.nodes import G, H, route_rows, sum_rows
+from boostscope.engine.machine import add_pairs, no_pair, pair_at, prefetch, put_pair
 from boostscope.engine.params import Params
+from boostscope.engine.routing import route_by_value, sum_rows
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums, offer
 from boostscope.engine.search import Search
+from boostscope.engine.threads import Part
+
+AHEAD = 96
+NOTHING = single(math.nan)
 
 
 @kernel
 def sum_column(column: Array, pairs: Array, sums: Array) -> int:
     """Running sums of g and h at each change of value. Returns the number of distinct values."""
-    distinct = 0
-    sum_g = sum_h = 0.0
+    distinct, total = 0, no_pair()
     for position in range(len(column)):
+        prefetch(pairs, 2 * (column[unsigned(min(position + AHEAD, len(column) - 1))] & ROW))
         entry = column[position]
-        # A repeated value writes to the same place again, which needs no branch.
-        sums[G, unsigned(distinct)], sums[H, unsigned(distinct)] = sum_g, sum_h
+        put_pair(
+            sums, distinct, total
+        )  # A repeated value writes here again, which needs no branch.
         distinct += entry >> 31
-        sum_g += pairs[entry & ROW, G]
-        sum_h += pairs[entry & ROW, H]
-    sums[G, distinct], sums[H, distinct] = sum_g, sum_h
+        total = add_pairs(total, pair_at(pairs, entry & ROW))
+    put_pair(sums, distinct, total)
     return distinct
+
+
+@inlined
+def threshold_between(lower: float, upper: float, missing_left: bool) -> float:
+    """Halfway between two neighbouring values. NaN stands for the void beyond the last of them."""
+    threshold = (lower + upper) * single(0.5)
+    if lower != lower:
+        threshold = upper - (abs(upper) + single(1e-6))
+    elif upper != upper:
+        threshold = lower + (abs(lower) + single(1e-6))
+    elif threshold == (lower if missing_left else upper):
+        # Adjacent float32 values have nothing between them: the library takes the one met first.
+        threshold = upper if missing_left else lower
+    return threshold
 
 
 @inlined
 def threshold_at(column: Array, position: int, X: Array, feature: int, missing_left: bool) -> float:
     """The threshold that sends the column's first `position` entries left."""
-    lower = X[column[max(position - 1, 0)] & ROW, feature]
-    upper = X[column[min(position, len(column) - 1)] & ROW, feature]
-    if position == 0:
-        return upper - (abs(upper) + single(1e-6))
-    if position == len(column):
-        return lower + (abs(lower) + single(1e-6))
-    middle = (lower + upper) * single(0.5)
-    # Adjacent float32 values have nothing between them: the library takes the one scanned first.
-    reached, previous = (lower, upper) if missing_left else (upper, lower)
-    return previous if middle == reached else middle
+    lower = X[column[position - 1] & ROW, feature] if position > 0 else NOTHING
+    upper = X[column[position] & ROW, feature] if position < len(column) else NOTHING
+    return threshold_between(lower, upper, missing_left)
 
 
 @kernel
@@ -75,7 +87,7 @@ def search_columns(
     """Finds the best split of each node first..last among these features."""
     for index in range(first, last):
         node = nodes[index]
-        if node.sum_h < rules.min_child_weight:
+        if node.sum_h < 1.999 * rules.min_child_weight:  # Too light for two children.
             continue
         for feature in features:
             if not allowed[0, feature]:
@@ -84,8 +96,8 @@ def search_columns(
             distinct = sum_column(column, pairs, sums)
             # The missing rows are never visited: they are whatever the present ones leave over.
             has_missing = len(column) < node.end - node.start
-            missing_g = node.sum_g - sums[G, distinct] if has_missing else 0.0
-            missing_h = node.sum_h - sums[H, distinct] if has_missing else 0.0
+            missing_g = node.sum_g - sums[distinct].g if has_missing else 0.0
+            missing_h = node.sum_h - sums[distinct].h if has_missing else 0.0
             groups = Groups(distinct, has_missing, missing_g, missing_h, ascends[feature])
             offer(nodes, index, feature, sums, groups, rules)
         if node.gain > -math.inf:
@@ -104,7 +116,7 @@ class ExactSearch(Search):
     """Keeps a working copy of the sorted columns, in which each node owns one stretch of each."""
 
     def __init__(self, data: Data, params: Params, capacity: int) -> None:
-        super().__init__(data, params)
+        super().__init__(data, params, capacity)
         self.columns = sorted_columns(data, params.nthread)
         self.working = np.empty_like(self.columns.entries)
         self.spans = np.empty((capacity, data.feature_count, 2), np.int64)
@@ -112,8 +124,12 @@ class ExactSearch(Search):
         self.spare = [np.empty(data.row_count, np.uint32) for _ in range(self.threads)]
         self.sums = [empty_sums(data.row_count) for _ in range(self.threads)]
 
+    def sorted_features(self, pairs: Array, sample: Sample) -> Array:
+        """The features whose columns this tree needs."""
+        return sample.tree_features
+
     def start(self, pairs: Array, sample: Sample) -> None:
-        self.pairs, self.features = pairs, sample.tree_features
+        self.pairs, self.features = pairs, self.sorted_features(pairs, sample)
         self.entries = self.columns.entries
         self.spans[0] = self.columns.spans
         if sample.rows is not None:
@@ -124,32 +140,34 @@ class ExactSearch(Search):
                 self.spans[0, feature, END] = start + kept
             self.entries = self.working
 
+    def features_of(self, part: Part) -> Array:
+        """Dealt like cards, because neighbouring features tend to be equally full."""
+        return self.features if part.parts == 1 else self.features[part.number :: part.parts].copy()
+
     def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
         # Columns are divided only now, because the deepest nodes are never searched.
         source = self.entries
         if first > 0:
             self.entries = self.working
 
-        def job(own: Array, part: int, parts: int) -> None:
-            count = len(self.features)
-            features = self.features[count * part // parts : count * (part + 1) // parts]
+        def job(own: Array, part: Part) -> None:
             if first > 0:
                 divide_columns(
-                    own, first, last, features,
-                    source, self.working, self.spans, self.went_left, self.spare[part],
+                    own, first, last, self.features_of(part),
+                    source, self.working, self.spans, self.went_left, self.spare[part.number],
                 )  # fmt: skip
-            self.search(own, first, last, features, allowed, part)
+            self.search(own, first, last, rows, allowed, part)
 
         self.share_features(job, nodes, first, last)
 
     def search(
-        self, nodes: Array, first: int, last: int, features: Array, allowed: Array, part: int
+        self, nodes: Array, first: int, last: int, rows: Array, allowed: Array, part: Part
     ) -> None:
         search_columns(
-            nodes, first, last, features, allowed, self.entries, self.spans,
-            self.columns.ascends, self.data.X, self.pairs, self.sums[part], self.rules,
+            nodes, first, last, self.features_of(part), allowed, self.entries, self.spans,
+            self.columns.ascends, self.data.X, self.pairs, self.sums[part.number], self.rules,
         )  # fmt: skip
 
     def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
-        route_rows(nodes, first, last, self.data.X, rows, self.spare[0], self.went_left)
+        self.share_rows(route_by_value, nodes, first, last, rows, self.data.X, self.went_left)
         sum_rows(nodes, first, last, rows, self.pairs)

@@ -7,8 +7,9 @@ import numpy as np
 
 from boostscope.engine.compiling import Array, kernel, single, unsigned
 from boostscope.engine.gain import LEAST_GAIN, Rules, best_weight, score
-from boostscope.engine.nodes import NODE, Stop, blank_nodes, sum_rows
+from boostscope.engine.nodes import NODE, Stop, blank_nodes
 from boostscope.engine.params import Params
+from boostscope.engine.routing import sum_rows
 from boostscope.engine.sampling import Sample, list_rows
 from boostscope.engine.search import Search
 

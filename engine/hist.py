@@ -3,15 +3,17 @@
 import numpy as np
 
 from boostscope.engine.bins import Bins
-from boostscope.engine.compiling import Array, kernel, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.gain import Rules
-from boostscope.engine.machine import add_pair, prefetch
-from boostscope.engine.nodes import G, H, goes_left
+from boostscope.engine.machine import add_pairs, no_pair, pair_at, prefetch, put_pair
+from boostscope.engine.nodes import SUM
 from boostscope.engine.params import Params
+from boostscope.engine.routing import ROWS_AHEAD, route_by_bin
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums, offer
 from boostscope.engine.search import Search
+from boostscope.engine.threads import Part
 
 # A histogram is kept in a *slot* so that a child's can be had by subtraction. Slots 0 and 1 are
 # scratch space, for nodes whose histograms are used once.
@@ -20,7 +22,12 @@ MOST_SLOTS = 2**15 - 1
 MOST_BYTES = 2**28
 # Wide tables are taken this many features at a time, whose histograms fit in the cache.
 FEATURES_AT_ONCE = 64
-ROWS_AHEAD = 16
+
+
+@inlined
+def add_to(cells: Array, feature: int, code: int, pair: object) -> None:
+    cell = feature * cells.shape[1] + code
+    put_pair(cells, cell, add_pairs(pair_at(cells, cell), pair))
 
 
 @kernel
@@ -28,20 +35,21 @@ def build_histogram(
     histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
 ) -> None:
     """Sums the rows' g and h into histogram[feature, bin], for the features low..high."""
-    cells = histogram[low:high]
-    width = histogram.shape[1]
-    for feature in range(high - low):
-        for cell in range(width):
-            cells[feature, cell, G] = cells[feature, cell, H] = 0.0
+    cells, width = histogram[low:high], histogram.shape[1]
+    features = len(cells)
+    for cell in range(features * width):
+        put_pair(cells, cell, no_pair())
     for position in range(len(rows)):
         coming = rows[unsigned(min(position + ROWS_AHEAD, len(rows) - 1))]
         prefetch(pairs, 2 * coming)
         prefetch(by_row, coming * by_row.shape[1] + low)
         prefetch(by_row, coming * by_row.shape[1] + high - 1)
-        row = rows[position]
-        g, h = pairs[row, G], pairs[row, H]
-        for feature in range(high - low):
-            add_pair(cells, feature * width + by_row[row, unsigned(low + feature)], g, h)
+        pair, codes = pair_at(pairs, rows[position]), by_row[rows[position]]
+        for four in range(features // 4):  # A loop of fixed length costs no counting.
+            for feature in range(4):
+                add_to(cells, 4 * four + feature, codes[unsigned(low + 4 * four + feature)], pair)
+        for feature in range(features & -4, features):
+            add_to(cells, feature, codes[unsigned(low + feature)], pair)
 
 
 @kernel
@@ -50,20 +58,20 @@ def subtract_histogram(parent: Array, child: Array, low: int, high: int) -> None
     for feature in range(low, high):
         whole, part = parent[feature], child[feature]
         for cell in range(len(whole)):
-            whole[cell, G] -= part[cell, G]
-            whole[cell, H] -= part[cell, H]
+            g, h = whole[cell].g - part[cell].g, whole[cell].h - part[cell].h
+            whole[cell].g, whole[cell].h = g, h
 
 
 @kernel
 def sum_bins(cells: Array, count: int, sums: Array) -> Groups:
     """Running sums over one feature's bins. The cell after them holds the missing rows."""
-    sums[G, 0] = sums[H, 0] = sum_g = sum_h = 0.0
+    total = no_pair()
     for index in range(count):
-        sum_g += cells[index, G]
-        sum_h += cells[index, H]
-        sums[G, index + 1], sums[H, index + 1] = sum_g, sum_h
-    missing_g, missing_h = cells[count, G], cells[count, H]
-    return Groups(count, missing_g != 0 or missing_h != 0, missing_g, missing_h, True)
+        put_pair(sums, index, total)
+        total = add_pairs(total, pair_at(cells, index))
+    put_pair(sums, count, total)
+    missing = cells[count]
+    return Groups(count, missing.g != 0 or missing.h != 0, missing.g, missing.h, True)
 
 
 @kernel
@@ -122,41 +130,17 @@ def search_bins(
                     node.threshold = edges[node.feature, node.boundary]
 
 
-@kernel
-def route_binned_rows(
-    nodes: Array, first: int, last: int, by_feature: Array, counts: Array, rows: Array, spare: Array
-) -> None:
-    """Gives the new nodes first..last their rows, reading bin numbers in place of values."""
-    for child in range(first, last, 2):
-        parent = nodes[nodes[child].parent]
-        codes, missing = by_feature[parent.feature], counts[parent.feature]
-        boundary, missing_left = parent.boundary, parent.missing_left
-        mine, aside = rows[parent.start : parent.end], spare[parent.start : parent.end]
-        lefts = 0
-        for position in range(len(mine)):
-            row = mine[position]
-            code = codes[row]
-            mine[unsigned(lefts)] = aside[unsigned(position - lefts)] = row
-            lefts += goes_left(code, boundary, code == missing, missing_left)
-        rest = mine[lefts:]
-        for position in range(len(rest)):
-            rest[position] = aside[position]
-        nodes[child].start, nodes[child + 1].end = parent.start, parent.end
-        nodes[child].end = nodes[child + 1].start = parent.start + lefts
-
-
 class HistSearch(Search):
     def __init__(self, data: Data, params: Params, capacity: int, bins: Bins) -> None:
-        super().__init__(data, params)
+        super().__init__(data, params, capacity)
         self.bins = bins
         kept = (capacity + 1) // 2  # One for the root, and one more for each split.
         if params.max_depth and params.grow_policy == "depthwise":
             kept = min(kept, 2 ** min(max(params.max_depth - 2, 0), 31))
-        shape = data.feature_count, bins.width, 2
-        kept = max(1, min(kept, MOST_BYTES // (8 * int(np.prod(shape)))))
-        self.slots = np.empty((min(SCRATCH_SLOTS + kept, MOST_SLOTS), *shape))
+        shape = data.feature_count, bins.width
+        kept = max(1, min(kept, MOST_BYTES // (SUM.itemsize * shape[0] * shape[1])))
+        self.slots = np.empty((min(SCRATCH_SLOTS + kept, MOST_SLOTS), *shape), SUM)
         self.sums = [empty_sums(bins.width) for _ in range(self.threads)]
-        self.spare = np.empty(data.row_count, np.uint32)
 
     def start(self, pairs: Array, sample: Sample) -> None:
         self.pairs = pairs
@@ -164,11 +148,11 @@ class HistSearch(Search):
     def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
         bins, features = self.bins, self.data.feature_count
 
-        def job(own: Array, part: int, parts: int) -> None:
-            start, end = features * part // parts, features * (part + 1) // parts
+        def job(own: Array, part: Part) -> None:
+            start, end = part.of(features)
             search_bins(
                 own, first, last, start, end, allowed, rows, bins.by_row, bins.edges, bins.counts,
-                self.pairs, self.slots, self.sums[part], self.rules,
+                self.pairs, self.slots, self.sums[part.number], self.rules,
             )  # fmt: skip
 
         assign_slots(nodes, first, last, len(self.slots))
@@ -176,4 +160,4 @@ class HistSearch(Search):
 
     def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
         bins = self.bins
-        route_binned_rows(nodes, first, last, bins.by_feature, bins.counts, rows, self.spare)
+        self.share_rows(route_by_bin, nodes, first, last, rows, bins.by_feature, bins.counts)

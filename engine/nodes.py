@@ -4,10 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, unsigned
+from boostscope.engine.compiling import Array, inlined
 
 # Wherever g and h travel together, they are the two columns of an array called `pairs`.
 G, H = 0, 1
+# Their sums are float64. Sums of float32 are then almost always exact, so that ties are true ties.
+SUM = np.dtype([("g", "f8"), ("h", "f8")], align=True)
 
 NODE = np.dtype(
     [
@@ -27,8 +29,8 @@ NODE = np.dtype(
         ("threshold", "f4"),
         ("boundary", "i4"),  # How many of the feature's bins or distinct values go left.
         # While the tree grows, the node's rows are rows[start:end].
-        ("start", "u4"),
-        ("end", "u4"),
+        ("start", "i4"),
+        ("end", "i4"),
         ("slot", "i2"),  # Where its histogram is.
         ("subtracted", "?"),
         ("missing_left", "?"),
@@ -63,43 +65,3 @@ def blank_nodes(count: int) -> Array:
 def goes_left(value: float, threshold: float, is_missing: bool, missing_left: bool) -> bool:
     """The routing rule. A missing value (NaN, or the bin after the last) is never below."""
     return (value < threshold) | (is_missing & missing_left)
-
-
-@kernel
-def route_rows(
-    nodes: Array, first: int, last: int, X: Array, rows: Array, spare: Array, went_left: Array
-) -> None:
-    """Gives the new nodes first..last their rows: each parent's stretch is reordered, left first."""
-    for child in range(first, last, 2):
-        parent = nodes[nodes[child].parent]
-        feature, threshold = unsigned(parent.feature), parent.threshold
-        missing_left = parent.missing_left
-        mine = rows[parent.start : parent.end]
-        lefts = 0
-        for position in range(len(mine)):
-            row = mine[position]
-            value = X[row, feature]
-            left = goes_left(value, threshold, value != value, missing_left)
-            went_left[row] = left
-            # Writing to both sides and advancing one is quicker than a branch that is a coin toss.
-            mine[unsigned(lefts)] = row
-            spare[unsigned(position - lefts)] = row
-            lefts += left
-        rest = mine[lefts:]
-        for position in range(len(rest)):
-            rest[position] = spare[position]
-        nodes[child].start, nodes[child + 1].end = parent.start, parent.end
-        nodes[child].end = nodes[child + 1].start = parent.start + lefts
-
-
-@kernel
-def sum_rows(nodes: Array, first: int, last: int, rows: Array, pairs: Array) -> None:
-    """Sets G and H of the nodes first..last from their rows."""
-    for index in range(first, last):
-        node = nodes[index]
-        sum_g = sum_h = 0.0
-        for position in range(node.start, node.end):
-            row = rows[unsigned(position)]
-            sum_g += pairs[row, G]
-            sum_h += pairs[row, H]
-        node.sum_g, node.sum_h = sum_g, sum_h

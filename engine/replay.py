@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,10 +16,11 @@ from boostscope.engine.dart import dropped_trees, without
 from boostscope.engine.exact import list_thresholds, sum_column
 from boostscope.engine.gain import rules_of
 from boostscope.engine.hist import build_histogram, sum_bins
-from boostscope.engine.nodes import NODE, G, H, route_rows
+from boostscope.engine.nodes import NODE, SUM, G, H
 from boostscope.engine.objectives.absolute_error import AbsoluteError
 from boostscope.engine.objectives.ranking import QueryPairs, Ranking
 from boostscope.engine.params import SETTINGS
+from boostscope.engine.routing import join_pieces, route_by_value
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums
 from boostscope.engine.sketch import empty_sketch, propose, sketch_weights
@@ -133,8 +135,8 @@ class Replay(Round):
             if distinct:
                 list_thresholds(column, self.data.X, feature, thresholds)
             has_missing = len(column) < self._members(node)[1]
-            missing_g = float(record["sum_g"] - sums[G, distinct]) if has_missing else 0.0
-            missing_h = float(record["sum_h"] - sums[H, distinct]) if has_missing else 0.0
+            missing_g = float(record["sum_g"] - sums["g"][distinct]) if has_missing else 0.0
+            missing_h = float(record["sum_h"] - sums["h"][distinct]) if has_missing else 0.0
             ascends = bool(sorted_columns(self.data, self.params.nthread).ascends[feature])
             groups = Groups(distinct, has_missing, missing_g, missing_h, ascends)
         else:
@@ -163,7 +165,7 @@ class Replay(Round):
         """G, H and the number of rows in each bin of `cuts(node, feature, proposal)`."""
         cuts = self.cuts(node, feature, proposal)
         cells, codes = self._cells(node, feature, cuts)
-        (g, h), count = cells.T.copy(), np.bincount(codes, minlength=len(cells))
+        g, h, count = cells["g"].copy(), cells["h"].copy(), np.bincount(codes, minlength=len(cells))
         missing = float(g[-1]), float(h[-1]), int(count[-1])
         return Histogram(cuts, g[:-1], h[:-1], count[:-1], *missing)
 
@@ -174,7 +176,12 @@ class Replay(Round):
         nodes = np.frombuffer(bytearray(self.tree.nodes), NODE)
         nodes["end"][0] = count
         rows, went_left = np.arange(count, dtype=np.uint32), np.empty(count, np.bool_)
-        route_rows(nodes, 1, len(nodes), self.data.X, rows, np.empty_like(rows), went_left)
+        spare, lefts = np.empty_like(rows), np.empty((1, len(nodes)), np.int64)
+        # Batch by batch, a parent has its rows before its children ask for them.
+        changes = (np.flatnonzero(np.diff(self.tree.depth)) + 1).tolist()
+        for first, last in pairwise([*changes, len(nodes)]):
+            route_by_value(nodes, first, last, rows, spare, lefts, 0, self.data.X, went_left)
+            join_pieces(nodes, first, last, rows, spare, lefts)
         return nodes, rows
 
     def _reaches(self, node: int) -> Array:
@@ -216,6 +223,6 @@ class Replay(Round):
         """The node's histogram of one feature, and the bin of each of its rows."""
         rows = np.flatnonzero(self._members(node)[0])
         bins = bins_from_cuts(read_only(self.data.X[rows, feature].reshape(-1, 1)), [cuts], 1)
-        cells, each = np.empty((1, bins.width, 2)), np.arange(len(rows), dtype=np.uint32)
+        cells, each = np.empty((1, bins.width), SUM), np.arange(len(rows), dtype=np.uint32)
         build_histogram(cells, 0, 1, each, bins.by_row, self._pairs.take(rows, axis=0))
         return cells[0], bins.by_feature[0]

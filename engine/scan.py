@@ -1,7 +1,7 @@
 """Picks the best split of one feature in one node. Every tree method ends up here.
 
 A method sorts the node's rows into ordered *groups*: the distinct values under exact, the bins
-otherwise. It hands over running sums, in which `sums[G, b]` and `sums[H, b]` cover the first b
+otherwise. It hands over running sums, in which `sums[b]` holds G and H of the first b
 groups. A candidate is a *boundary* b and a side for the missing rows.
 
 The ascending scan sends the missing rows right, and the descending scan sends them left. If there
@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
-from boostscope.engine.gain import Rules, judge_split, score
-from boostscope.engine.nodes import G, H
+from boostscope.engine.compiling import Array, inlined, kernel, unsigned
+from boostscope.engine.gain import Rules, Sides, judge_split, may_reach, score
+from boostscope.engine.nodes import SUM
 
 # Candidates are judged this many at a time, so that the processor can take them side by side.
 LANES = 8
+# A scan goes in stretches of this many, and skips those in which nothing can win.
+STRETCH = 128
 FORBIDDEN = -(2**63)
 
 
@@ -32,7 +34,7 @@ class Groups(NamedTuple):
 
 
 def empty_sums(groups: int) -> Array:
-    return np.zeros((2, groups + 1 + LANES))
+    return np.zeros(groups + 1 + LANES, SUM)
 
 
 @inlined
@@ -44,16 +46,13 @@ def boundaries(groups: Groups, missing_left: bool) -> tuple[int, int]:
 
 
 @inlined
-def sides(
-    sums: Array, groups: Groups, boundary: int, missing_left: bool
-) -> tuple[float, float, float, float]:
+def sides(sums: Array, groups: Groups, boundary: int, missing_left: bool) -> Sides:
     """G and H on the left, then on the right."""
-    below_g, below_h = sums[G, unsigned(boundary)], sums[H, unsigned(boundary)]
-    above_g = sums[G, unsigned(groups.size)] - below_g
-    above_h = sums[H, unsigned(groups.size)] - below_h
+    below, present = sums[unsigned(boundary)], sums[unsigned(groups.size)]
+    above_g, above_h = present.g - below.g, present.h - below.h
     left_g, left_h = (groups.missing_g, groups.missing_h) if missing_left else (0.0, 0.0)
     right_g, right_h = groups.missing_g - left_g, groups.missing_h - left_h
-    return below_g + left_g, below_h + left_h, above_g + right_g, above_h + right_h
+    return below.g + left_g, below.h + left_h, above_g + right_g, above_h + right_h
 
 
 @inlined
@@ -67,29 +66,40 @@ def in_order(value: float) -> int:
 def offer(
     nodes: Array, index: int, feature: int, sums: Array, groups: Groups, rules: Rules
 ) -> None:
-    """Makes this feature's best candidate the node's split, if it gains strictly more.
+    """Makes this feature's best candidate the node's split, if it is better than the one there.
 
-    So a tie goes to the lowest feature, then to the first scan, then to the first candidate met.
+    A tie goes to the lowest feature, then to the first scan, then to the first candidate met.
     """
     node = nodes[index]
     parent_score = score(node.sum_g, node.sum_h, rules)
     for scan in range(2):
         missing_left = scan == 1
         lowest, count = boundaries(groups, missing_left)
-        # One integer ranks a candidate: its gain in the upper half, how early the scan meets it
-        # in the lower. The largest of some integers can be found without a branch.
-        earlier = 0 if missing_left else 0x7FFFFFFF
-        best = FORBIDDEN
-        for step in range((count + LANES - 1) & -LANES):
-            left_g, left_h, right_g, right_h = sides(sums, groups, lowest + step, missing_left)
-            gain, allowed = judge_split(left_g, left_h, right_g, right_h, parent_score, rules)
-            rank = (in_order(gain) << 32) | (step ^ earlier)
-            best = max(best, rank if allowed & (step < count) else FORBIDDEN)
-        if best == FORBIDDEN or best >> 32 <= in_order(node.gain):
-            continue
-        boundary = lowest + ((best & 0x7FFFFFFF) ^ earlier)
-        left_g, left_h, right_g, right_h = sides(sums, groups, boundary, missing_left)
-        node.gain = single(judge_split(left_g, left_h, right_g, right_h, parent_score, rules)[0])
-        node.feature, node.boundary, node.missing_left = feature, boundary, missing_left
-        node.left_g, node.left_h = left_g, left_h
-        node.presence = boundary == 0 or boundary == groups.size
+        for start in range(0, count, STRETCH):
+            length = min(STRETCH, count - start)
+            lanes, first = (length + LANES - 1) & -LANES, lowest + start
+            hopes = 0
+            for step in range(lanes):
+                split = sides(sums, groups, first + step, missing_left)
+                hopes += may_reach(split, node.gain, parent_score, rules) & (step < length)
+            if hopes == 0:
+                continue
+            # One integer ranks a candidate: its gain in the upper half, and how early the scan
+            # meets it in the lower. The largest of some integers is found without a branch.
+            best, flip = FORBIDDEN, 0 if missing_left else STRETCH - 1
+            for step in range(lanes):
+                split = sides(sums, groups, first + step, missing_left)
+                gain, allowed = judge_split(split, parent_score, rules)
+                rank = (in_order(gain) << 32) | (step ^ flip)
+                best = max(best, rank if allowed & (step < length) else FORBIDDEN)
+            # Stretches always rise, so in the descending scan a later one wins a tie.
+            same_scan = feature == node.feature and missing_left and node.missing_left
+            wins_tie = feature < node.feature or same_scan
+            if (best >> 32) + wins_tie <= in_order(node.gain):
+                continue
+            boundary = first + ((best & (STRETCH - 1)) ^ flip)
+            split = sides(sums, groups, boundary, missing_left)
+            node.gain = judge_split(split, parent_score, rules)[0]
+            node.feature, node.boundary, node.missing_left = feature, boundary, missing_left
+            node.left_g, node.left_h = split[0], split[1]
+            node.presence = boundary == 0 or boundary == groups.size

@@ -9,16 +9,19 @@ from boostscope.engine.compiling import Array
 from boostscope.engine.data import Data
 from boostscope.engine.gain import rules_of
 from boostscope.engine.params import Params
+from boostscope.engine.routing import join_pieces
 from boostscope.engine.sampling import Sample
-from boostscope.engine.threads import run_all, thread_count
+from boostscope.engine.threads import WHOLE, Part, run_parts, thread_count
 
 
 class Search(ABC):
     """Finds splits and divides rows for a batch of nodes, whose ids are first..last (excluded)."""
 
-    def __init__(self, data: Data, params: Params) -> None:
+    def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.data, self.params, self.rules = data, params, rules_of(params)
         self.threads = min(thread_count(params.nthread, data.X.size), data.feature_count)
+        self._spare = np.empty(data.row_count, np.uint32)
+        self._lefts = np.empty((self.threads, capacity), np.int64)
 
     @abstractmethod
     def start(self, pairs: Array, sample: Sample) -> None:
@@ -26,16 +29,38 @@ class Search(ABC):
 
     @abstractmethod
     def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
-        """Records each node's best split. `allowed` marks features: one row for all, or one each."""
+        """Records each node's best split. `allowed` marks features, for all nodes or for each."""
 
     @abstractmethod
     def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
         """Hands these new children their parents' rows."""
 
-    def share_features(
-        self, job: Callable[[Array, int, int], None], nodes: Array, first: int, last: int
+    def share_rows(
+        self,
+        route: Callable[..., None],
+        nodes: Array,
+        first: int,
+        last: int,
+        rows: Array,
+        *table: Array,
     ) -> None:
-        """Runs `job(nodes, part, parts)` for each part of the features, and keeps the best splits."""
+        """Runs a routing kernel on each piece of the parents' rows, and joins the pieces."""
+        pieces = 1
+        if self.threads > 1:
+            parents = nodes["parent"][first], nodes["parent"][last - 1]
+            count = int(nodes["end"][parents[1]] - nodes["start"][parents[0]])
+            pieces = thread_count(self.threads, 3 * count)
+        batch = nodes, first, last, rows, self._spare, self._lefts[:pieces]
+        if pieces == 1:
+            route(*batch, 0, *table)
+        else:
+            run_parts(lambda part: route(*batch, part.number, *table), pieces)
+        join_pieces(*batch)
+
+    def share_features(
+        self, job: Callable[[Array, Part], None], nodes: Array, first: int, last: int
+    ) -> None:
+        """Runs `job(nodes, part)` on each part of the features, keeping the best splits."""
         parts = 1
         if self.threads > 1:
             rows = int(nodes["end"][last - 1]) - int(nodes["start"][first])
@@ -43,10 +68,12 @@ class Search(ABC):
             cells = (rows + 256 * (last - first)) * self.data.feature_count
             parts = thread_count(self.threads, cells)
         if parts == 1:
-            job(nodes, 0, 1)
+            job(nodes, WHOLE)
             return
         copies = [np.frombuffer(bytearray(nodes[:last]), nodes.dtype) for _ in range(parts - 1)]
-        run_all(job, [(own, part, parts) for part, own in enumerate([nodes, *copies])])
-        for copy in copies:  # In the features' order, so that ties fall as with one thread.
-            better = first + np.flatnonzero(copy["gain"][first:] > nodes["gain"][first:last])
-            nodes[better] = copy[better]
+        run_parts(lambda part: job(copies[part.number - 1] if part.number else nodes, part), parts)
+        mine = nodes[first:last]
+        for copy in copies:
+            theirs = copy[first:]
+            wins_tie = (theirs["gain"] == mine["gain"]) & (theirs["feature"] < mine["feature"])
+            np.copyto(mine, theirs, where=(theirs["gain"] > mine["gain"]) | wins_tie)

@@ -1,9 +1,9 @@
 """Shares large jobs among threads. Work is divided so that no sum depends on their number."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
@@ -19,25 +19,35 @@ def thread_count(nthread: int, cells: int) -> int:
     return max(1, min(nthread if nthread > 0 else CORES, cells // CELLS_PER_THREAD))
 
 
-def spans(count: int, parts: int) -> list[tuple[int, int]]:
-    """Cuts range(count) into at most `parts` stretches of nearly equal length."""
-    parts = max(1, min(parts, count))
-    return [(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+class Part(NamedTuple):
+    """One thread's part of a job."""
+
+    number: int
+    parts: int
+
+    def of(self, size: int) -> tuple[int, int]:
+        """This part's stretch of range(size)."""
+        return size * self.number // self.parts, size * (self.number + 1) // self.parts
 
 
-def run_all(job: Callable[..., Result], tasks: Sequence[tuple[object, ...]]) -> list[Result]:
-    """Calls `job(*task)` for every task at once. The calling thread takes the first."""
-    if len(tasks) == 1:
-        return [job(*tasks[0])]
-    others = [_pool.submit(job, *task) for task in tasks[1:]]
+WHOLE = Part(0, 1)
+
+
+def run_parts(job: Callable[[Part], Result], parts: int) -> list[Result]:
+    """Runs every part of a job at once. The calling thread takes the first."""
+    if parts == 1:
+        return [job(WHOLE)]
+    others = [_pool.submit(job, Part(number, parts)) for number in range(1, parts)]
     try:
-        mine = job(*tasks[0])
+        mine = job(Part(0, parts))
     except BaseException:
         wait(others)
         raise
     return [mine, *(other.result() for other in others)]
 
 
-def share(job: Callable[[int, int], Result], count: int, threads: int) -> list[Result]:
-    """Calls `job(start, end)` on stretches that cover range(count), one for each thread."""
-    return [job(0, count)] if threads == 1 else run_all(job, spans(count, threads))
+def share(job: Callable[[int, int], Result], size: int, threads: int) -> list[Result]:
+    """Calls `job(start, end)` on stretches that cover range(size), one for each thread."""
+    if threads == 1 or size < 2:
+        return [job(0, size)]
+    return run_parts(lambda part: job(*part.of(size)), min(threads, size))

@@ -116,6 +116,18 @@ def test_histograms_that_do_not_fit_in_memory_are_rebuilt(monkeypatch):
 
 
 @needs_3_4
+@pytest.mark.parametrize("weights", [None, np.arange(5000) % 4])
+def test_exact_on_a_long_table_with_few_valued_features(weights):
+    for seed in range(12):
+        data = awkward_data(seed, "binary:logistic", rows=5000)
+        # Each column twice, with and without ties, so that both kinds of search compete.
+        spread = data.X + np.random.default_rng(seed).random(data.X.shape) / 1000
+        X = np.hstack([data.X, spread] if seed % 2 else [spread, data.X])
+        params = random_params(seed, "binary:logistic", "exact", nthread=1 + seed % 3)
+        assert_matches_library(engine.Data(X, data.y, weights), params)
+
+
+@needs_3_4
 def test_neighbouring_floats():
     random = np.random.default_rng(0)
     X = (np.float32(1).view(np.int32) + random.integers(6, size=(60, 2), dtype=np.int32)).view("f4")

@@ -1,0 +1,115 @@
+"""Hands a split node's rows to its children.
+
+All rows live in one array, in which each node owns a stretch. Splitting reorders the stretch: first
+the rows that go left, then the others, both still in rising order. Threads take a *piece* of the
+array each, and `join_pieces` puts their results together.
+"""
+
+from typing import Any
+
+from boostscope.engine.compiling import Array, inlined, kernel, unsigned
+from boostscope.engine.machine import prefetch
+from boostscope.engine.nodes import G, H, goes_left
+
+# How far ahead a loop asks for memory that it will need.
+ROWS_AHEAD = 24
+
+
+@inlined
+def piece_of(parent: Any, piece: int, pieces: int) -> tuple[int, int]:
+    start, size = parent.start, parent.end - parent.start
+    return start + size * piece // pieces, start + size * (piece + 1) // pieces
+
+
+@kernel
+def route_by_value(
+    nodes: Array,
+    first: int,
+    last: int,
+    rows: Array,
+    spare: Array,
+    lefts: Array,
+    piece: int,
+    X: Array,
+    went_left: Array,
+) -> None:
+    """For the parents of the nodes first..last: keeps left rows in `rows`, and the rest in `spare`."""
+    for child in range(first, last, 2):
+        parent = nodes[nodes[child].parent]
+        feature, threshold = unsigned(parent.feature), parent.threshold
+        missing_left = parent.missing_left
+        start, end = piece_of(parent, piece, len(lefts))
+        mine, aside = rows[start:end], spare[start:end]
+        for position in range(len(mine)):
+            coming = mine[unsigned(min(position + ROWS_AHEAD, len(mine) - 1))]
+            prefetch(X, coming * X.shape[1] + parent.feature)
+            value = X[mine[position], feature]
+            went_left[mine[position]] = goes_left(value, threshold, value != value, missing_left)
+        count = 0
+        for position in range(len(mine)):
+            # Writing to both sides and advancing one is quicker than a branch that is a coin toss.
+            mine[unsigned(count)] = aside[unsigned(position - count)] = row = mine[position]
+            count += went_left[row]
+        lefts[piece, child] = count
+
+
+@kernel
+def route_by_bin(
+    nodes: Array,
+    first: int,
+    last: int,
+    rows: Array,
+    spare: Array,
+    lefts: Array,
+    piece: int,
+    by_feature: Array,
+    bin_counts: Array,
+) -> None:
+    """The same, reading bin numbers in place of values."""
+    for child in range(first, last, 2):
+        parent = nodes[nodes[child].parent]
+        codes, missing = by_feature[parent.feature], bin_counts[parent.feature]
+        boundary, missing_left = parent.boundary, parent.missing_left
+        start, end = piece_of(parent, piece, len(lefts))
+        mine, aside = rows[start:end], spare[start:end]
+        count = 0
+        for position in range(len(mine)):
+            row = mine[position]
+            code = codes[row]
+            mine[unsigned(count)] = aside[unsigned(position - count)] = row
+            count += goes_left(code, boundary, code == missing, missing_left)
+        lefts[piece, child] = count
+
+
+@kernel
+def join_pieces(
+    nodes: Array, first: int, last: int, rows: Array, spare: Array, lefts: Array
+) -> None:
+    """Lines up every piece's left rows, then their right rows, and gives each child its stretch."""
+    for child in range(first, last, 2):
+        parent = nodes[nodes[child].parent]
+        filled = parent.start + lefts[0, child]  # The first piece's left rows are in place.
+        nodes[child].start = parent.start
+        for side in range(2):
+            source = spare if side else rows
+            for piece in range(1 - side, len(lefts)):
+                start, end = piece_of(parent, piece, len(lefts))
+                count = end - start - lefts[piece, child] if side else lefts[piece, child]
+                for step in range(count):
+                    rows[unsigned(filled + step)] = source[unsigned(start + step)]
+                filled += count
+            nodes[child + side].end = filled
+        nodes[child + 1].start = nodes[child].end
+
+
+@kernel
+def sum_rows(nodes: Array, first: int, last: int, rows: Array, pairs: Array) -> None:
+    """Sets G and H of the nodes first..last from their rows."""
+    for index in range(first, last):
+        node = nodes[index]
+        sum_g = sum_h = 0.0
+        for position in range(node.start, node.end):
+            row = rows[unsigned(position)]
+            sum_g += pairs[row, G]
+            sum_h += pairs[row, H]
+        node.sum_g, node.sum_h = sum_g, sum_h
