@@ -72,13 +72,15 @@ def train(arguments: argparse.Namespace) -> None:
     from boostscope.datasets import built_in
     from boostscope.runs.run import Run
     from boostscope.runs.settings import SETTINGS, read_value
-    from boostscope.runs.trainings import trained
+    from boostscope.runs.trainings import round_count, trained
     from boostscope.story.printout import printout
 
     table = built_in(arguments.data.lower())
     if arguments.target and arguments.target.lower() != table.target.name.lower():
         target = table.target.name
-        raise Problem("problems.wrong_target", table=table.name, target=target, value=arguments.target)
+        raise Problem(
+            "problems.wrong_target", table=table.name, target=target, value=arguments.target
+        )
     if arguments.preset and arguments.preset not in table.presets:
         raise Problem("problems.unknown_preset", table=table.name, value=arguments.preset)
     values = dict(table.presets.get(arguments.preset, {}))
@@ -90,11 +92,13 @@ def train(arguments: argparse.Namespace) -> None:
 
     run = Run.of(table).changed(values)
     if arguments.model:
-        model = trained(run).model.up_to(run.rounds)
+        model = trained(run).model.up_to(round_count(run))
         try:
             arguments.model.write_text(json.dumps(model.to_xgboost()), encoding="utf-8")
         except OSError as error:
-            raise Problem("problems.cannot_write", path=arguments.model, reason=error.strerror) from None
+            raise Problem(
+                "problems.cannot_write", path=arguments.model, reason=error.strerror
+            ) from None
     for line in printout(run):
         print(line)
     if arguments.model:

@@ -26,6 +26,11 @@ def template(key: str) -> str:
     return messages_in(file)[name]
 
 
+def has_message(key: str) -> bool:
+    file, _, name = key.partition(".")
+    return name in messages_in(file)
+
+
 def text(key: str, /, **values: object) -> str:
     """The message `file.name`, filled in."""
     return template(key).format_map(values)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from boostscope.datasets import pima, students
+from boostscope.datasets import made_up, penguins, pima, students
 from boostscope.datasets.table import Table
 from boostscope.problem import Problem
 
@@ -12,6 +12,10 @@ LOADERS: dict[str, Callable[[], Table]] = {
     "three-students": students.three_students,
     "five-students": students.five_students,
     "pima": pima.pima,
+    "penguins": penguins.penguins,
+    "outliers": made_up.rents,
+    "counts": made_up.ice_creams,
+    "ranking": made_up.searches,
 }
 BUILT_IN_NAMES = tuple(LOADERS)
 

@@ -4,7 +4,13 @@ import bz2
 import csv
 from importlib.resources import files
 
-from boostscope.datasets.table import Table, hold_out_a_third, named_column, rows_from
+from boostscope.datasets.table import (
+    FOR_TWO_CLASSES,
+    Table,
+    hold_out_a_third,
+    named_column,
+    rows_from,
+)
 from boostscope.wording import text
 
 # The package's column names, and ours. Its `diabetes` is a feature; the target is `test`.
@@ -26,10 +32,7 @@ def pima() -> Table:
     packed = files("faraway").joinpath("datasets/pima/pima.csv.bz2").read_bytes()
     records = csv.DictReader(bz2.decompress(packed).decode().splitlines())
     cells = [[float(record[name]) for name in [*FEATURES, "test"]] for record in records]
-    training, held_out = hold_out_a_third(
-        rows_from(cells, [str(number) for number in range(1, len(cells) + 1)])
-    )
-    settings = {"objective": "binary:logistic", "tree_method": "exact", "max_depth": 3}
+    training, held_out = hold_out_a_third(rows_from(cells))
     return Table(
         name="pima",
         title=text("tables.pima.title"),
@@ -40,6 +43,9 @@ def pima() -> Table:
         target=named_column("diabetes", "no", "yes"),
         training=training,
         held_out=held_out,
-        settings={**settings, "rounds": 20},
-        presets={"tutorial": {"zeros_missing": False, "eta": 0.1, "base_score": 0.5, "rounds": 100}},
+        objectives=FOR_TWO_CLASSES,
+        settings={"tree_method": "exact", "max_depth": 3, "rounds": 20},
+        presets={
+            "tutorial": {"zeros_missing": False, "eta": 0.1, "base_score": 0.5, "rounds": 100}
+        },
     )

@@ -1,26 +1,15 @@
 """Made-up classes of students, small enough to follow by hand."""
 
-from collections.abc import Sequence
 from math import nan
-from string import ascii_uppercase
 
-from boostscope.datasets.table import Column, Table, named_column, rows_from
-from boostscope.wording import text
-
-
-def lettered_table(
-    name: str, columns: Sequence[Column], cells: Sequence[Sequence[float]], **settings: object
-) -> Table:
-    """A table whose rows are called A, B, C... and whose last column is the target."""
-    return Table(
-        name=name,
-        title=text(f"tables.{name}.title"),
-        about=text(f"tables.{name}.about"),
-        features=tuple(columns[:-1]),
-        target=columns[-1],
-        training=rows_from(cells, list(ascii_uppercase[: len(cells)])),
-        settings={"tree_method": "exact", **settings},
-    )
+from boostscope.datasets.table import (
+    FOR_NUMBERS,
+    FOR_TWO_CLASSES,
+    Column,
+    Table,
+    lettered_table,
+    named_column,
+)
 
 
 def exam_columns() -> list[Column]:
@@ -48,7 +37,14 @@ def class_of_twelve() -> Table:
         [1, 1, 8, 82],
     ]
     return lettered_table(
-        "students", exam_columns(), cells, base_score=75.0, max_depth=2, eta=0.5, rounds=5
+        "students",
+        exam_columns(),
+        cells,
+        FOR_NUMBERS,
+        base_score=75.0,
+        max_depth=2,
+        eta=0.5,
+        rounds=5,
     )
 
 
@@ -57,6 +53,7 @@ def three_students() -> Table:
         "three-students",
         exam_columns(),
         [[1, 0, 16, 100], [0, 0, 16, 70], [1, 0, 6, 86]],
+        ("reg:squarederror", "custom"),
         base_score=0.0,
         max_depth=1,
         eta=1.0,
@@ -70,7 +67,7 @@ def five_students() -> Table:
         "five-students",
         [named_column("hours"), named_column("result", "fail", "pass")],
         [[16, 1], [12, 1], [8, 0], [6, 1], [4, 0]],
-        objective="binary:logistic",
+        FOR_TWO_CLASSES,
         base_score=0.5,
         max_depth=2,
         # Each row has h = 0.25, so five rows can never give both sides the default of 1.

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boostscope.wording import text
+
+FOR_NUMBERS = ("reg:squarederror", "reg:pseudohubererror", "reg:absoluteerror", "custom")
+FOR_TWO_CLASSES = ("binary:logistic", "custom")
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,16 @@ class Rows:
     X: NDArray[np.float32]
     y: NDArray[np.float32]
     names: NDArray[np.str_]
+    weights: NDArray[np.float32] | None = None
+    # For ranking: the query that each row answers. A query's rows stand together.
+    queries: NDArray[np.intp] | None = None
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, chosen: NDArray[np.intp]) -> "Rows":
-        return Rows(self.X[chosen], self.y[chosen], self.names[chosen])
+        parts = {name: part[chosen] for name, part in vars(self).items() if part is not None}
+        return Rows(**parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +48,8 @@ class Table:
     features: tuple[Column, ...]
     target: Column
     training: Rows
+    # The objectives that suit the target, the usual one first.
+    objectives: tuple[str, ...]
     held_out: Rows | None = None
     # The settings that the table opens with, and further sets of them that are one click away.
     settings: Mapping[str, object] = field(default_factory=dict)
@@ -61,9 +71,10 @@ class Table:
         return replace(self, training=blanked(self.training), held_out=held_out)
 
 
-def rows_from(cells: ArrayLike, names: Sequence[str]) -> Rows:
-    """Rows whose last column is the target."""
+def rows_from(cells: ArrayLike, names: Sequence[str] = ()) -> Rows:
+    """Rows whose last column is the target. Without names, they are numbered from 1."""
     numbers = np.array(cells, dtype=np.float32)
+    names = names or [str(number) for number in range(1, len(numbers) + 1)]
     return Rows(numbers[:, :-1].copy(), numbers[:, -1].copy(), np.array(names))
 
 
@@ -81,4 +92,24 @@ def named_column(key: str, *categories: str, zero_means_missing: bool = False) -
         description=text(f"columns.{key}.description"),
         categories=tuple(text(f"columns.categories.{category}") for category in categories),
         zero_means_missing=zero_means_missing,
+    )
+
+
+def lettered_table(
+    name: str,
+    columns: Sequence[Column],
+    cells: Sequence[Sequence[float]],
+    objectives: tuple[str, ...],
+    **settings: object,
+) -> Table:
+    """A table whose rows are called A, B, C... and whose last column is the target."""
+    return Table(
+        name=name,
+        title=text(f"tables.{name}.title"),
+        about=text(f"tables.{name}.about"),
+        features=tuple(columns[:-1]),
+        target=columns[-1],
+        training=rows_from(cells, list(ascii_uppercase[: len(cells)])),
+        objectives=objectives,
+        settings={"tree_method": "exact", **settings},
     )

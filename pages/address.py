@@ -40,7 +40,7 @@ def switch_to(run: Run) -> None:
 
 def change_settings(values: Mapping[str, object]) -> None:
     try:
-        run = current_link().run.changed(values)
+        run = current_link().run.switched(values)
         trained(run)
     except Problem as problem:
         tell(text("problems.not_applied", problem=problem))

@@ -1,51 +1,40 @@
-"""The bar of settings. Its widgets are made from the table of settings."""
-
-from typing import Any
+"""The bar above the player: the table, four settings, and the rest folded away."""
 
 import streamlit as st
 
 from boostscope.datasets import BUILT_IN_NAMES, built_in
 from boostscope.pages import address
+from boostscope.pages.widgets import bound, choice_name, number_widget, showing, widget
 from boostscope.runs.run import Run
-from boostscope.runs.settings import FOLDED, HEADLINE, PAGE_SETTINGS
-from boostscope.story.notation import scale_of
+from boostscope.runs.settings import FOLDED, HEADLINE
 from boostscope.wording import text
-
-STEPS = {"eta": 0.1, "base_score": 0.1}
 
 
 def settings_bar(run: Run) -> None:
+    fresh = Run.of(run.table).changed({"notation": run.notation})
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
         st.html('<span class="brand">Boostscope</span>', width="content")
         table_choice(run)
         for name in HEADLINE:
             number_widget(run, name, width=150 if name == "max_depth" else 134)
-        with st.popover(text("page.more_settings")):
-            for name in FOLDED:
-                if name != "zeros_missing" or run.table.has_doubtful_zeros:
-                    widget(run, name)
-            st.button(text("page.reset"), on_click=address.switch_to, args=(Run.of(run.table),))
+        with st.popover(text("page.more_settings"), key="more"), st.container(width=400):
+            folded_settings(run)
+            st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
         for preset, values in run.table.presets.items():
             st.button(
                 text(f"page.presets.{preset}"),
                 help=text(f"page.presets.{preset}_help"),
                 on_click=address.switch_to,
-                args=(Run.of(run.table).changed({**values, "notation": run.notation}),),
+                args=(fresh.changed(values),),
             )
         st.space("stretch")
         st.segmented_control(
-            options=PAGE_SETTINGS["notation"].choices,
+            options=run.choices("notation"),
             format_func=choice_name,
             required=True,
+            label_visibility="collapsed",
             **bound(run, "notation"),
         )
-
-
-def showing(key: str, value: object) -> str:
-    """Makes a widget show the run's value. Setting an equal one would fight a fast second click."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key
 
 
 def table_choice(run: Run) -> None:
@@ -65,49 +54,12 @@ def table_choice(run: Run) -> None:
     )
 
 
-def bound(run: Run, name: str) -> dict[str, Any]:
-    """The arguments that tie any widget to one setting of the run."""
-    # The run holds the library's γ, and the widget shows it in the learner's notation.
-    scale = scale_of(run.notation) if name == "gamma" else 1
-    value = getattr(run.params.effective(), name) if name in HEADLINE else run[name]
-
-    def apply() -> None:
-        entered = st.session_state[name]
-        if isinstance(entered, float):
-            # Stepping by 0.1 leaves dust such as 0.30000000000000004.
-            entered = float(f"{entered:.12g}") / scale
-        address.change_settings({name: entered})
-
-    return {
-        "label": text(f"settings.{name}.label"),
-        "help": text(f"settings.{name}.help"),
-        "key": showing(name, value * scale if name == "gamma" else value),
-        "on_change": apply,
-    }
-
-
-def choice_name(choice: str) -> str:
-    return text(f"settings.choices.{choice}")
-
-
-def widget(run: Run, name: str) -> None:
-    if PAGE_SETTINGS[name].kind is bool:
-        st.toggle(**bound(run, name))
-    else:
-        number_widget(run, name)
-
-
-def number_widget(run: Run, name: str, width: Any = "stretch") -> None:
-    setting = PAGE_SETTINGS[name]
-    kind = setting.kind
-    may_be_empty = setting.default is None and name not in HEADLINE
-    st.number_input(
-        min_value=None if setting.low is None else kind(setting.low),
-        max_value=None if setting.high is None else kind(setting.high),
-        value=None if may_be_empty else "min",
-        step=kind(STEPS.get(name, 1)),
-        format="%g" if kind is float else "%d",
-        placeholder=text("page.automatic"),
-        width=width,
-        **bound(run, name),
-    )
+def folded_settings(run: Run) -> None:
+    tabs = st.tabs([text(f"page.groups.{group}") for group in FOLDED], key="groups")
+    for tab, names in zip(tabs, FOLDED.values(), strict=True):
+        with tab:
+            offered = [name for name in names if run.applies(name)]
+            for name in offered:
+                widget(run, name)
+            if not offered:
+                st.caption(text("page.nothing_applies"))

@@ -14,7 +14,13 @@ from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_
 COUNT = "[0-9]{1,7}"
 ORDINAL = "[1-9][0-9]{0,6}"
 NAME = "[a-z][a-z0-9-]{0,40}"
-POSITION_PARTS = {"round": ORDINAL, "class": ORDINAL, "stage": NAME, "node": "[LR]{1,64}", "step": NAME}
+POSITION_PARTS = {
+    "round": ORDINAL,
+    "class": ORDINAL,
+    "stage": NAME,
+    "node": "[LR]{1,1000}",
+    "step": NAME,
+}
 FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "page": COUNT, "view": NAME}
 # Streamlit's own parameters, and those that other sites add to a link that is shared there.
 FOREIGN_NAME = re.compile("embed(_options)?|utm_.*|.*clid")
@@ -31,7 +37,7 @@ class Link:
 
 def run_query(run: Run) -> dict[str, str]:
     """The table, the settings in view, and any other that differs from the table's own."""
-    usual = Run.of(run.table)
+    usual = run.usual.values | {"objective": run.table.objectives[0]}
     names = [
         name
         for name in PAGE_SETTINGS

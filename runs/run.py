@@ -1,35 +1,106 @@
 """The immutable description that determines every number of a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from boostscope import engine
 from boostscope.datasets import Table
+from boostscope.problem import Problem
+from boostscope.runs.defaults import OBJECTIVE_BOUND, usual_settings
+from boostscope.runs.settings import SETTINGS
 
 
 @dataclass(frozen=True)
 class Run:
     table: Table
     params: engine.Params
-    rounds: int = 10
-    zeros_missing: bool = True
-    notation: str = "library"
+    rounds: int
+    early_stopping_rounds: int
+    zeros_missing: bool
+    sample_weights: str
+    loss_formula: str
+    notation: str
+
+    def __post_init__(self) -> None:
+        table = self.table
+        for name in ("objective", "sample_weights"):
+            if self[name] not in (choices := self.choices(name)):
+                known = ", ".join(choices)
+                raise Problem(
+                    "problems.unsuited", table=table.name, name=name, value=self[name], known=known
+                )
+        if self.params.num_class > 1 and self.params.num_class != len(table.target.categories):
+            raise Problem(
+                "problems.class_count", table=table.name, count=len(table.target.categories)
+            )
+        if self.early_stopping_rounds and not table.held_out:
+            raise Problem("problems.nothing_held_out", table=table.name)
 
     @staticmethod
-    def of(table: Table) -> "Run":
-        """The run that a table opens with."""
-        return Run(table, engine.Params()).changed(table.settings)
+    @lru_cache(maxsize=128)
+    def of(table: Table, objective: str = "") -> "Run":
+        """The run that a table opens with, under its usual objective or another."""
+        defaults = {name: setting.default for name, setting in SETTINGS.items()}
+        return assembled(table, defaults | usual_settings(table, objective or table.objectives[0]))
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self.params if name in engine.SETTINGS else self, name)
 
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: self[name] for name in SETTINGS}
+
+    @property
+    def usual(self) -> "Run":
+        return Run.of(self.table, self.params.objective)
+
     def changed(self, values: Mapping[str, Any]) -> "Run":
-        for_engine = {name: value for name, value in values.items() if name in engine.SETTINGS}
-        own = {name: value for name, value in values.items() if name not in for_engine}
-        return replace(self, params=replace(self.params, **for_engine), **own)
+        kept = self.values
+        if values.get("objective", kept["objective"]) != kept["objective"]:
+            usual = Run.of(self.table, values["objective"])
+            kept |= {name: usual[name] for name in OBJECTIVE_BOUND}
+        return assembled(self.table, kept | dict(values))
+
+    def switched(self, values: Mapping[str, Any]) -> "Run":
+        """Like `changed`, but the settings that no longer apply go back to their usual values."""
+        then = SimpleNamespace(table=self.table, **(self.values | dict(values)))
+        idle = [name for name, setting in SETTINGS.items() if not setting.applies(then)]
+        usual = self.usual
+        # Only the binned methods can grow without a depth limit.
+        if then.tree_method == "exact" and "tree_method" in values and then.max_depth == 0:
+            idle.append("max_depth")
+        return self.changed(
+            {name: usual[name] for name in idle if name not in OBJECTIVE_BOUND} | dict(values)
+        )
+
+    def applies(self, name: str) -> bool:
+        """Whether a setting has any effect beside the others."""
+        return SETTINGS[name].applies(SimpleNamespace(table=self.table, **self.values))
+
+    def choices(self, name: str) -> tuple[str, ...]:
+        """The values of a setting that suit this table."""
+        table = self.table
+        if name == "objective":
+            return table.objectives
+        if name == "eval_metric":
+            return engine.metrics_for(self.params.objective)
+        if name == "sample_weights":
+            offered = {
+                "table": table.training.weights is not None,
+                "balanced": table.target.categories,
+            }
+            return tuple(choice for choice in SETTINGS[name].choices if offered.get(choice, True))
+        return SETTINGS[name].choices
 
     @property
     def prepared_table(self) -> Table:
         blanks = self.zeros_missing and self.table.has_doubtful_zeros
         return self.table.with_zeros_missing if blanks else self.table
+
+
+def assembled(table: Table, values: Mapping[str, Any]) -> Run:
+    params = engine.Params(**{name: values[name] for name in engine.SETTINGS})
+    return Run(table, params, **{field.name: values[field.name] for field in fields(Run)[2:]})

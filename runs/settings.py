@@ -11,22 +11,51 @@ from boostscope.engine import Setting
 from boostscope.engine.params import OTHER_SPELLINGS
 from boostscope.problem import Problem
 
-SETTINGS: dict[str, Setting] = engine.SETTINGS | {
-    setting.name: setting
-    for setting in [
-        Setting("rounds", int, 10, low=1),
-        Setting("zeros_missing", bool, True),
-        Setting("notation", str, "library", choices=("library", "paper")),
-    ]
+# Each `applies` is given the run's values by name, and its table.
+RUN_SETTINGS = [
+    Setting("rounds", int, 10, low=1),
+    Setting("early_stopping_rounds", int, 0, low=0, applies=lambda run: bool(run.table.held_out)),
+    Setting("zeros_missing", bool, True, applies=lambda run: bool(run.table.has_doubtful_zeros)),
+    Setting("sample_weights", str, "equal", choices=("equal", "table", "balanced")),
+    Setting("loss_formula", str, "(y - m)^2 / 2", applies=lambda run: run.objective == "custom"),
+    Setting("notation", str, "library", choices=("library", "paper")),
+]
+SETTINGS = engine.SETTINGS | {setting.name: setting for setting in RUN_SETTINGS}
+
+HEADLINE = ("max_depth", "eta", "reg_lambda", "gamma")
+FOLDED = {
+    "basics": ("rounds", "min_child_weight", "reg_alpha", "base_score", "zeros_missing"),
+    "loss": (
+        "objective",
+        "loss_formula",
+        "huber_slope",
+        "max_delta_step",
+        "sample_weights",
+        "scale_pos_weight",
+        "lambdarank_num_pair_per_sample",
+        "lambdarank_score_normalization",
+        "lambdarank_normalization",
+    ),
+    "method": ("tree_method", "max_bin", "proposal", "grow_policy", "max_leaves", "leaf_method"),
+    "booster": ("booster", "rate_drop", "skip_drop", "one_drop", "sample_type", "normalize_type"),
+    "sampling": ("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode", "seed"),
+    "watching": ("eval_metric", "early_stopping_rounds"),
 }
 
 # A link must not be able to ask a shared server for unbounded work.
 MOST_PAGE_ROUNDS = 500
-PAGE_LIMITS = {"rounds": (1, MOST_PAGE_ROUNDS), "max_depth": (1, 12)}
-HEADLINE = ("max_depth", "eta", "reg_lambda", "gamma")
-FOLDED = ("rounds", "min_child_weight", "reg_alpha", "base_score", "zeros_missing")
-PAGE_SETTINGS = {name: SETTINGS[name] for name in (*HEADLINE, *FOLDED, "notation")} | {
-    name: replace(SETTINGS[name], low=low, high=high) for name, (low, high) in PAGE_LIMITS.items()
+PAGE_LIMITS = {
+    "rounds": MOST_PAGE_ROUNDS,
+    "early_stopping_rounds": MOST_PAGE_ROUNDS,
+    "max_depth": 12,
+    "max_bin": 1024,
+    "max_leaves": 4096,
+    "seed": 2**31 - 1,
+}
+PAGE_SETTINGS = {
+    name: replace(setting, high=PAGE_LIMITS[name]) if name in PAGE_LIMITS else setting
+    for name, setting in SETTINGS.items()
+    if name != "nthread"
 }
 
 AUTOMATIC = "auto"

@@ -1,28 +1,53 @@
 """Trains runs, and keeps the recent ones so that more rounds only extend them."""
 
+from dataclasses import replace
 from functools import lru_cache
-from threading import Lock
+
+import numpy as np
 
 from boostscope import engine
-from boostscope.datasets import Rows, Table
+from boostscope.datasets import Rows
 from boostscope.runs.run import Run
 
 
 @lru_cache(maxsize=32)
-def engine_data(rows: Rows) -> engine.Data:
+def engine_data(rows: Rows, sample_weights: str = "equal") -> engine.Data:
     """One `Data` for all runs on these rows, so that its columns are sorted once."""
-    return engine.Data(rows.X, rows.y)
+    weights = rows.weights if sample_weights == "table" else None
+    if sample_weights == "balanced":
+        _, classes, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
+        weights = (len(rows) / (len(counts) * counts[classes])).astype(np.float32)
+    return engine.Data(rows.X, rows.y, weights, rows.queries)
+
+
+def custom_objective(run: Run) -> engine.Objective | None:
+    if run.params.objective != "custom":
+        return None
+    # SymPy is slow to import, and most runs never need it.
+    from boostscope.runs.typed_loss import typed_loss
+
+    return typed_loss(run.loss_formula)
 
 
 @lru_cache(maxsize=64)
-def started(table: Table, params: engine.Params) -> tuple[engine.Training, Lock]:
-    held_out = table.held_out and engine_data(table.held_out)
-    return engine.Training(engine_data(table.training), params, held_out=held_out), Lock()
+def started(run: Run) -> engine.Training:
+    table = run.prepared_table
+    return engine.Training(
+        engine_data(table.training, run.sample_weights),
+        run.params,
+        held_out=table.held_out and engine_data(table.held_out),
+        objective=custom_objective(run),
+        early_stopping_rounds=run.early_stopping_rounds or None,
+    )
 
 
 def trained(run: Run) -> engine.Training:
-    """A training with at least the run's rounds. Another visitor may have asked for more."""
-    training, lock = started(run.prepared_table, run.params)
-    with lock:
-        training.extend_to(run.rounds)
+    """A training with the run's rounds, or more if someone else asked for them."""
+    training = started(replace(run, rounds=1, notation="library"))
+    training.extend_to(run.rounds)
     return training
+
+
+def round_count(run: Run) -> int:
+    """The rounds that the run has: those asked for, unless it stopped early."""
+    return min(run.rounds, trained(run).rounds)

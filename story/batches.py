@@ -12,6 +12,7 @@ from boostscope.runs.run import Run
 from boostscope.story.chapter import Chapter, chapter_at
 from boostscope.story.outline import outline_of
 from boostscope.story.panels import Chart, Grid, Panel
+from boostscope.story.tree_view import TreeView
 
 STEPS_A_BATCH = 16
 CACHE_BYTES = 128 * 2**20
@@ -67,5 +68,7 @@ def row_paths(chapter: Chapter, panels: list[Panel]) -> dict[int, str]:
         elif isinstance(panel, Chart):
             rows.update(*(mark.row or () for plot in panel.plots for mark in plot.marks))
     view = chapter.view
+    if not isinstance(view, TreeView):
+        return {}
     tips = view.tip_of_row[np.array(list(rows), dtype=np.intp)].tolist()
     return {row: view.paths[tip] for row, tip in zip(rows, tips, strict=True)}

@@ -21,6 +21,7 @@ def scale_of(notation: str) -> float:
 class Notation:
     name: str
     params: engine.Params
+    has_sample_weights: bool
 
     @property
     def is_paper(self) -> bool:
@@ -41,9 +42,18 @@ class Notation:
         return -self.scaled(total_similarity) + self.gamma * leaves
 
     @property
+    def gloss(self) -> str:
+        """The variant of a gloss that explains the functions in this run's formulas."""
+        if self.params.max_delta_step:
+            return "gloss_clipped"
+        return "gloss_alpha" if self.params.reg_alpha else "gloss"
+
+    @property
     def macros(self) -> dict[str, str]:
         """TeX macros that bend every formula to this notation and these settings."""
         sets = ["always", self.name]
+        if self.has_sample_weights:
+            sets.append("weighted")
         if self.params.reg_alpha:
             sets.append("alpha")
         if self.params.max_delta_step:

@@ -50,49 +50,68 @@ def stage_jumps(chapter: Chapter) -> list[Jump]:
     """The stages, numbered from 1. The start is not part of any round, and has no number."""
     names = [name for name, _ in groupby(step.stage for step in chapter.steps) if name != "start"]
     here = Position(chapter.round, chapter.class_number)
+    labels = {name: text(f"labels.stages.{name}") for name in names}
+    if chapter.view.task.ranks:
+        labels["residuals"] = text("labels.stages.lists")
     return [
         Jump(text("labels.stages.start"), Position(stage="start").query, name="start"),
         *(
-            Jump(f"{number} {text(f'labels.stages.{name}')}", replace(here, stage=name).query, name=name)
+            Jump(
+                f"{number} {labels[name]}",
+                replace(here, stage=name).query,
+                name=name,
+            )
             for number, name in enumerate(names, start=1)
         ),
     ]
 
 
+def class_jumps(chapter: Chapter, stage: str) -> list[Jump]:
+    names = chapter.view.table.target.categories if chapter.view.class_count > 1 else ()
+    return [
+        Jump(name, Position(chapter.round, number, stage).query, number == chapter.class_number)
+        for number, name in enumerate(names, start=1)
+    ]
+
+
 def outline_of(chapter: Chapter) -> Outline:
     view, steps = chapter.view, chapter.steps
-    rounds, classes = chapter.run.rounds, view.training.model.trees_per_round
+    rounds, classes = view.round_count, view.class_count
     number = (chapter.round - 1) * classes + chapter.class_number - 1
+
+    first_stage = next(step.stage for step in steps if step.stage != "start")
+    has_stopped = view.training.stopped_early and rounds == view.training.rounds
 
     def nth(chapter_number: int, stage: str = "", step: str = "") -> str:
         round_index, class_index = divmod(chapter_number, classes)
         return Position(round_index + 1, class_index + 1, stage, step=step).query
 
     def opening(round_number: int) -> str:
-        return Position(round_number, stage="residuals").query
+        return Position(round_number, stage=first_stage).query
 
     macros = view.notation.macros | view.task.macros
     following = [*(step.stage for step in steps[1:]), None]
     after = {
         "step": nth(number + 1),
-        "stage": nth(number + 1, "residuals", LAST),
+        "stage": nth(number + 1, first_stage, LAST),
         "tree": nth(number + 1, step=LAST),
     }
     return Outline(
         id=nth(number),
         round=chapter.round,
         class_number=chapter.class_number,
-        title=text("labels.chapter", number=chapter.round, total=rounds),
+        title=text(f"labels.{view.unit}.chapter", number=chapter.round, total=rounds),
         steps=[
             StepEntry(place, step.stage, step.node, step.name, step.stage != next_stage)
             for place, step, next_stage in zip(chapter.places, steps, following, strict=True)
         ],
         stages=stage_jumps(chapter),
-        classes=[],
+        classes=class_jumps(chapter, first_stage),
         rounds=[Jump(str(n), opening(n), n == chapter.round) for n in range(1, rounds + 1)],
         before=nth(number - 1, step=LAST) if number else None,
         after=after if number + 1 < rounds * classes else None,
-        one_more=opening(rounds + 1) if rounds < MOST_PAGE_ROUNDS else None,
-        labels=messages_in("player"),
+        one_more=opening(rounds + 1) if rounds < MOST_PAGE_ROUNDS and not has_stopped else None,
+        labels=messages_in("player")
+        | {name: text(f"labels.{view.unit}.{name}") for name in ("rounds", "one_more")},
         preamble="".join(rf"\def\{name}{{{body}}}" for name, body in macros.items()),
     )

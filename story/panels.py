@@ -1,7 +1,7 @@
 """The kinds of panel that the player can draw, as plain data.
 
 A `role` names what a thing means (left, right, missing, chosen, model, ink, muted, faint); the
-player's style sheet gives each its colour. A field with a list has one entry for each shape or line.
+player's style sheet gives each its colour. A field with a list has one entry for each shape.
 """
 
 from collections.abc import Sequence

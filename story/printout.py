@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import trained
+from boostscope.runs.trainings import round_count, trained
+from boostscope.story.chapter import view_of
 from boostscope.story.numbers import count_of, show, show_signed
-from boostscope.story.stages.loss import curves_of, held_out_tally
+from boostscope.story.stages.coordinates import LinearView
+from boostscope.story.stages.loss import curves_of, held_out_tally, metric_name
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -19,19 +21,40 @@ def printout(run: Run) -> Iterator[str]:
         features=count_of("features", len(table.features)),
         target=table.target.name,
     )
-    yield text("cli.start", start=show(training.model.base_score))
-    for round_index in range(run.rounds):
-        view = TreeView(run, training, round_index, 0)
-        yield ""
-        yield text("labels.chapter", number=round_index + 1, total=run.rounds)
-        yield from node_lines(view, ROOT, "", "")
+    start = ", ".join(map(show, training.objective.predict(training.model.base_margin)))
+    yield text("cli.start", start=start)
+    for round_index in range(round_count(run)):
+        for class_index in range(training.model.class_count):
+            view = view_of(run, round_index, class_index)
+            yield ""
+            yield from round_lines(view)
     yield ""
-    metric = text(f"metrics.{training.metric}.name")
-    for part, curve in curves_of(view).items():
+    yield from metric_lines(view)
+
+
+def round_lines(view: TreeView | LinearView) -> Iterator[str]:
+    title = text(f"labels.{view.unit}.chapter", number=view.round_index + 1, total=view.round_count)
+    yield f"{title}: {view.values['class']}" if view.class_count > 1 else title
+    if isinstance(view, LinearView):
+        yield from (f"{view.name_of(move)}: {show(move.weight_after)}" for move in view.moves)
+        return
+    if view.params.booster == "dart":
+        weights = view.training.model.weights_after(view.round_count)
+        weight = show(weights[view.round_index * view.class_count + view.class_index])
+        yield text("cli.dart", dropped=count_of("trees", len(view.replay.dropped)), weight=weight)
+    yield from node_lines(view, ROOT, "", "")
+
+
+def metric_lines(view: TreeView | LinearView) -> Iterator[str]:
+    metric, curves = metric_name(view), curves_of(view)
+    for part, curve in curves.items():
         value = show(curve.values[-1])
         yield text("cli.metric", part=text(f"labels.{part}"), metric=metric, value=value)
     if tally := held_out_tally(view):
         yield text("cli.right", **tally)
+    if (best := view.training.best_round) is not None:
+        value = f"{curves['held_out'].values[best + 1]:.6f}"
+        yield text("cli.best", number=best + 1, index=best, metric=metric, value=value)
 
 
 def node_lines(view: TreeView, node: int, lead: str, indent: str) -> Iterator[str]:

@@ -3,46 +3,62 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from boostscope import engine
 from boostscope.datasets import Column
+from boostscope.engine.objectives.absolute_error import AbsoluteError
+from boostscope.engine.replay import Round
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
+from boostscope.runs.trainings import round_count
 from boostscope.story.notation import Notation
 from boostscope.story.numbers import NumberColumn, show, show_cell, show_setting
 from boostscope.story.tasks import TASKS
 from boostscope.wording import text
 
 Indices = NDArray[np.intp]
+Values = NDArray[np.float64]
 # Up to this many rows, each is drawn as a lettered point.
 MOST_LETTERED_ROWS = 16
 
 
 class RoundView:
-    def __init__(
-        self, run: Run, training: engine.Training, round_index: int, class_index: int
-    ) -> None:
+    """Under softmax it is one class's part of the round, and a target is 1 for that class."""
+
+    def __init__(self, run: Run, replay: Round) -> None:
         self.run = run
-        self.training = training
-        self.round_index = round_index
-        self.class_index = class_index
+        self.replay = replay
+        self.training = replay.training
+        self.round_index = replay.round_index
+        self.class_index = replay.class_index
+        self.round_count = round_count(run)
+        self.class_count = self.training.model.class_count
         self.table = run.prepared_table
         self.rows = self.table.training
-        self.params = training.params
-        self.objective = training.objective
+        self.params = self.training.params
+        self.objective = self.training.objective
         self.task = TASKS[self.params.objective]
-        self.notation = Notation(run.notation, self.params)
-        self.replay = engine.Replay(training, round_index, class_index)
+        self.notation = Notation(run.notation, self.params, self.training.data.weights is not None)
         self.all_rows = np.arange(len(self.rows))
         self.lettered = len(self.rows) <= MOST_LETTERED_ROWS
+        self.is_first_order = self.params.leaf_method == "line_search"
+        self.is_weighted = bool(np.any(replay.row_weights != 1))
+        # What a round adds, in a word: it is one tree, or it has no better name.
+        is_one_tree = self.class_count == 1 and self.params.booster != "gblinear"
+        self.unit = "tree" if is_one_tree else "round"
 
     @cached_property
     def targets(self) -> NumberColumn:
-        return NumberColumn(self.rows.y)
+        y = self.rows.y
+        return NumberColumn(y == self.class_index if self.class_count > 1 else y)
 
     @cached_property
     def margins(self) -> NumberColumn:
+        """Where g and h are taken. Under DART, the dropped trees are not in them."""
+        return NumberColumn(self.replay.margins_for_gradients[:, self.class_index])
+
+    @cached_property
+    def margins_before(self) -> NumberColumn:
         return NumberColumn(self.replay.margins_before[:, self.class_index])
 
     @cached_property
@@ -51,6 +67,10 @@ class RoundView:
 
     @cached_property
     def predictions(self) -> NumberColumn:
+        return self.predicted(self.replay.margins_for_gradients)
+
+    @cached_property
+    def predictions_before(self) -> NumberColumn:
         return self.predicted(self.replay.margins_before)
 
     @cached_property
@@ -65,6 +85,10 @@ class RoundView:
         return NumberColumn(self.targets.values - self.predictions.values)
 
     @cached_property
+    def residuals_before(self) -> NumberColumn:
+        return NumberColumn(self.targets.values - self.predictions_before.values)
+
+    @cached_property
     def residuals_after(self) -> NumberColumn:
         return NumberColumn(self.targets.values - self.predictions_after.values)
 
@@ -77,20 +101,46 @@ class RoundView:
         return NumberColumn(self.replay.h)
 
     @cached_property
+    def row_weights(self) -> NumberColumn:
+        return NumberColumn(self.replay.row_weights)
+
+    def unweighted(self, column: NumberColumn) -> NumberColumn:
+        """g or h before the row's weight multiplied it."""
+        weights = self.row_weights.values
+        return NumberColumn(column.values / np.where(weights > 0, weights, 1))
+
+    def losses(self, rows: ArrayLike, steps: ArrayLike) -> Values:
+        """Rows × steps: each row's loss if its margin moved by each step."""
+        rows, moves = np.atleast_1d(rows), np.atleast_1d(steps)
+        y = self.rows.y[rows, np.newaxis]
+        if self.class_count > 1:
+            start = self.replay.margins_for_gradients[rows, np.newaxis]
+            own_class = np.arange(self.class_count) == self.class_index
+            return self.objective.loss(y, start + moves[:, np.newaxis] * own_class)
+        margins = self.margins.values[rows, np.newaxis] + moves
+        if isinstance(self.objective, AbsoluteError):
+            return self.objective.loss(y, margins, self.replay.scale)
+        return self.objective.loss(y, margins)
+
+    @cached_property
     def values(self) -> dict[str, str]:
         """What any sentence or formula of this round may refer to."""
-        params = self.params
+        params, classes = self.params, self.table.target.categories
+        number = str(self.round_index + 1)
+        settings = ("eta", "reg_alpha", "reg_lambda", "min_child_weight", "max_delta_step")
         return {
-            "tree": str(self.round_index + 1),
+            "round": number,
+            "round_name": text(f"labels.{self.unit}.numbered", number=number),
+            "unit": text(f"labels.{self.unit}.one"),
             "target": self.table.target.name,
-            "margin_symbol": self.task.margin,
-            "prediction_symbol": self.task.prediction,
-            "eta": show_setting(params.eta),
-            "lambda": show_setting(params.reg_lambda),
-            "alpha": show_setting(params.reg_alpha),
+            "class": classes[self.class_index if self.class_count > 1 else 1] if classes else "1",
+            "other_class": classes[0] if classes else "0",
+            **{name.removeprefix("reg_"): show_setting(getattr(params, name)) for name in settings},
             "gamma": show_setting(self.notation.gamma),
-            "min_child_weight": show_setting(params.min_child_weight),
             "max_depth": str(params.max_depth),
+            "delta": show_setting(params.huber_slope),
+            "S": show(self.replay.scale or 0),
+            **getattr(self.objective, "tex", {}),
         }
 
     def chosen_row(self, focus: Focus, usual: int = 0) -> int:

@@ -16,12 +16,13 @@ MOST_CANDIDATES = 450
 
 
 class Scan:
-    def __init__(self, view: TreeView, node: int, feature: int) -> None:
+    def __init__(self, view: TreeView, node: int, feature: int, method: str | None = None) -> None:
         self.view = view
         self.node = node
         self.feature = feature
         self.column = view.table.features[feature]
-        self.found: engine.Candidates = view.candidates(node, feature)
+        self.found: engine.Candidates = view.replay.candidates(node, feature, method)
+        self.is_binned = (method or view.params.tree_method) != "exact"
 
         rows = view.node_rows(node)
         values = view.rows.X[rows, feature]
@@ -31,6 +32,11 @@ class Scan:
         self.rows = rows[order]
         self.values = values[order][:present]
         self.missing_rows = self.rows[present:]
+
+    @cached_property
+    def exact(self) -> "Scan | None":
+        """The scan of every threshold that stands behind a binned one."""
+        return Scan(self.view, self.node, self.feature, "exact") if self.is_binned else None
 
     @cached_property
     def present_left(self) -> Indices:
@@ -44,7 +50,12 @@ class Scan:
     @cached_property
     def real(self) -> Indices:
         """The candidates that put a row on each side, by threshold."""
-        parting = np.flatnonzero((self.rows_left > 0) & (self.rows_left < len(self.rows)))
+        parts_rows = (self.rows_left > 0) & (self.rows_left < len(self.rows))
+        tree = self.view.tree
+        if tree.left[self.node] >= 0 and tree.feature[self.node] == self.feature:
+            # Rounding can make the library, and so the engine, split off no rows at all.
+            parts_rows[self.found.best] = True
+        parting = np.flatnonzero(parts_rows)
         return parting[np.argsort(self.found.threshold[parting], kind="stable")]
 
     @cached_property
@@ -87,8 +98,9 @@ class Scan:
     def curve(self, missing_left: bool) -> Indices:
         """The candidates to draw for one scan. Thinning keeps the best threshold."""
         every = self.side(missing_left)
+        twin = self.twins(np.array([self.showpiece]))[0]
         keep = np.isin(every, thinned(every, MOST_CANDIDATES))
-        return every[keep | (self.present_left[every] == self.present_left[self.showpiece])]
+        return every[keep | (every == self.showpiece) | (every == twin)]
 
     def twins(self, candidates: Indices) -> Indices:
         """The same cut with the missing rows on the other side, or −1. All are of one scan."""

@@ -14,8 +14,8 @@ from boostscope.runs.position import Focus
 from boostscope.story.panels import Panel
 from boostscope.wording import template, text
 
-# Stands for the chapter's one drawing of its tree, which every step shares.
-THE_TREE: Literal["tree"] = "tree"
+# Stands for the chapter's one drawing of its tree (or its coefficients), which the steps share.
+THE_MODEL: Literal["model"] = "model"
 FaceName = Literal["waiting", "split", "leaf", "cut", "gone", "weight", "value"]
 
 
@@ -77,7 +77,7 @@ class Scene:
     formula: str
     gloss: str
     values: dict[str, str]
-    panels: Sequence[Panel | Literal["tree"]]
+    panels: Sequence[Panel | Literal["model"]]
     spotlight: Spotlight = field(default_factory=Spotlight)
     notes: Sequence[Note] = ()
     cursor: Cursor | None = None
@@ -99,7 +99,7 @@ class Step:
 def narrate(
     key: str,
     values: Mapping[str, str],
-    panels: Sequence[Panel | Literal["tree"]],
+    panels: Sequence[Panel | Literal["model"]],
     *,
     sentence: str = "sentence",
     formula: str = "formula",

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
 from boostscope.runs.run import Run
-from boostscope.story.numbers import count_of, show, show_thresholds, without_noise
+from boostscope.story.numbers import NumberColumn, count_of, show, show_thresholds, without_noise
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.wording import text
 
@@ -26,14 +26,13 @@ class Question:
 
 
 class TreeView(RoundView):
-    def __init__(
-        self, run: Run, training: engine.Training, round_index: int, class_index: int
-    ) -> None:
-        super().__init__(run, training, round_index, class_index)
-        self.tree = self.replay.tree
+    replay: engine.Replay
+
+    def __init__(self, run: Run, replay: engine.Replay) -> None:
+        super().__init__(run, replay)
+        self.tree = replay.tree
         # Kept per view, so that they go when the view does.
         self.node_rows = cache(self.find_rows)
-        self.candidates = cache(self.replay.candidates)
         self.known_values = cache(self.sort_values)
         self.question = cache(self.word_split)
 
@@ -58,7 +57,9 @@ class TreeView(RoundView):
         """The leaves from left to right, before or after pruning."""
         if self.tree.left[node] < 0 or (pruned and self.tree.pruned[node]):
             return [node]
-        return [tip for child in self.children(node) for tip in self.tips(pruned=pruned, node=child)]
+        return [
+            tip for child in self.children(node) for tip in self.tips(pruned=pruned, node=child)
+        ]
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -97,7 +98,20 @@ class TreeView(RoundView):
         return float(engine.node_score(*self.sums(node), self.params))
 
     def leaf_value(self, node: int) -> float:
-        return float(self.tree.value[node]) if self.weight(node) else 0.0
+        is_zero = self.weight(node) == 0 and not self.is_first_order
+        return 0.0 if is_zero else float(self.tree.value[node])
+
+    def leaf_step(self, node: int) -> float:
+        """A leaf's value before η: its weight, or what the line search found."""
+        if self.is_first_order and self.params.eta:
+            return self.leaf_value(node) / self.params.eta
+        return self.weight(node)
+
+    @cached_property
+    def row_leaf_values(self) -> NumberColumn:
+        values = np.zeros(len(self.paths))
+        values[self.leaves] = [self.leaf_value(leaf) for leaf in self.leaves]
+        return NumberColumn(values[self.leaf_of_row])
 
     def gain(self, node: int) -> float:
         return self.notation.gain(float(self.tree.gain[node]))

@@ -60,13 +60,13 @@ export class Controls {
       html("div", { class: "tabs" }, chapter.classes.map((choice) => jump(choice, "tab"))),
     );
 
-    const menu = html("select", { "aria-label": labels.trees, onchange: () => player.jump(menu.value) });
+    const menu = html("select", { "aria-label": labels.rounds, onchange: () => player.jump(menu.value) });
     const current = chapter.rounds.find(({ active }) => active);
     const rounds =
       chapter.rounds.length > TREES_IN_A_ROW
         ? [options(menu, chapter.rounds.map(({ place, label }) => [place, label]), current.place)]
         : chapter.rounds.map((round) => jump(round));
     const more = { "aria-label": labels.one_more, title: labels.one_more, onclick: () => player.addRound() };
-    this.trees.replaceChildren(html("span", {}, labels.trees), ...rounds, chapter.one_more ? button("+", more) : "");
+    this.trees.replaceChildren(html("span", {}, labels.rounds), ...rounds, chapter.one_more ? button("+", more) : "");
   }
 }

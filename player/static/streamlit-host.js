@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { Player } from "./player.js";
 
 const ADDRESS_MILLISECONDS = 330;
+const PAGE_MARGIN = 9;
 const here = (name) => new URL(name, import.meta.url);
 
 const load = (tag, attributes) =>
@@ -16,6 +17,7 @@ await Promise.all([
 // Labels are measured when they are drawn, so their fonts must be there first.
 const pageFont = getComputedStyle(document.querySelector(".stApp")).fontFamily;
 const fonts = [`600 1em ${pageFont}`, "1em KaTeX_Main", "bold 1em KaTeX_Main", "italic 1em KaTeX_Math"];
+fonts.push(...[1, 2, 3].map((size) => `1em KaTeX_Size${size}`));
 await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
 async function request(link, place) {
@@ -34,6 +36,14 @@ class Host {
     const { root } = this.player;
     root.addEventListener("pointerleave", () => this.report());
     root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || this.report());
+    // The player takes whatever height the widgets above it leave.
+    const page = parent.closest(".stMainBlockContainer");
+    const fit = () => {
+      const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
+      root.style.setProperty("--above-player", `${Math.round(above) + PAGE_MARGIN}px`);
+    };
+    fit();
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
     addEventListener("pagehide", () => this.writeAddress());
   }
 

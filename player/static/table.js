@@ -28,7 +28,10 @@ export class Table {
       const cell = textWidth(longest([...column.cells, ...sums]), `600 ${16 * unit}px ${family}`);
       return Math.max(cell, textWidth(column.label, `600 ${13 * unit}px ${family}`)) + 11 * unit;
     });
-    const shrink = Math.min(1, (body.clientWidth - 16 * unit) / widths.reduce((a, b) => a + b));
+    const wanted = widths.reduce((a, b) => a + b) + 16 * unit;
+    // Past this much shrinking, the table scrolls sideways instead.
+    const shrink = clamp(body.clientWidth / wanted, 0.72, 1);
+    grid.style.minWidth = `${Math.floor(wanted * shrink)}px`;
     grid.style.setProperty("--columns", widths.map((width) => `minmax(0,${width}fr)`).join(" "));
     grid.style.setProperty("--line", `${this.lineHeight}px`);
     grid.style.fontSize = `${16 * unit * shrink}px`;

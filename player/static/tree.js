@@ -6,6 +6,7 @@ import { fill } from "./templates.js";
 import { layOut, layOutAround } from "./tree-layout.js";
 
 const NOTE_SIZE = 14;
+const ZIGZAG_ROOM = 74;
 
 // Each node lists the faces that it shows over the steps; a face without a title hides it.
 function facesAt(panel, { spotlight, stepIndex, values }) {
@@ -39,7 +40,7 @@ function drawNode(node, spot, stage) {
   const wrapped = node.title.split(/ (?=<)|(?<=^\S+) (?=\S+ \S+\?$)/).map((text) => [text, 15]);
   const notes = node.note.split(" · ").map((text) => [text, NOTE_SIZE]);
   const choices = [[title, [node.note, NOTE_SIZE]], [title, ...notes], [...wrapped, notes.at(-1)], wrapped, [[node.short, NOTE_SIZE]]];
-  const { lines, width, shrink } = fitLines(choices, spot.room - 12 * unit, stage);
+  const { lines, width, shrink } = fitLines(spot.zigzag ? choices.slice(-1) : choices, spot.room - 12 * unit, stage);
   const boxWidth = Math.min(spot.room - 4 * unit, width * shrink + 22 * unit);
   const lineHeight = 18 * unit;
   spot.height = lines.length * lineHeight + 11 * unit;
@@ -71,16 +72,16 @@ function drawEdge(node, from, to, stage) {
   const d = `M${from.x},${top}C${from.x},${middle} ${to.x},${middle} ${to.x},${bottom}`;
   const travelled = spotlight.trail?.startsWith(node.path);
   const outward = side === "left" ? -1 : 1;
-  const crowded = to.room < 70 * unit;
-  const x = crowded ? to.x : (from.x + 3 * to.x) / 4 + outward * 9 * unit;
+  const crowded = to.zigzag || to.room < 70 * unit;
+  const x = crowded ? from.x + outward * 5 * unit : (from.x + 3 * to.x) / 4 + outward * 9 * unit;
   const words = [!crowded && node.edge, node.takes_missing && labels.missing].filter(Boolean);
   const texts = words.map((text, index) =>
     svg(
       "text",
       {
-        class: classes("edge-label", text === labels.missing ? "missing" : side, !crowded && `beside-${side}`),
+        class: classes("edge-label", text === labels.missing ? "missing" : side, `beside-${side}`),
         x,
-        y: middle + (index - (words.length - 1) / 2) * 14 * unit - (crowded ? 0 : 2 * unit),
+        y: crowded ? top + (side === "left" ? 9 : 20) * unit : middle + (index - (words.length - 1) / 2) * 14 * unit - 2 * unit,
       },
       text,
     ),
@@ -99,24 +100,31 @@ export class Tree {
     const { unit, spotlight } = stage;
     const shown = facesAt(this.panel, stage);
     // Nodes still to come keep their room, so that nothing moves as the tree grows.
-    const paths = new Set([...this.panel.nodes.map((node) => node.path), ...shown.keys()]);
+    const toCome = this.panel.nodes.filter(({ faces }) => faces[0].since > stage.stepIndex && !stage.roomy);
+    const paths = new Set([...toCome.map((node) => node.path), ...shown.keys()]);
     let { clientWidth: width, clientHeight: height } = this.body;
     const whole = layOut(paths, "", Infinity);
     let layout = whole;
     if (stage.roomy) {
-      [width, height] = [Math.max(width, whole.slots * 70 * unit), Math.max(height - 20, whole.levels * 84 * unit)];
+      [width, height] = [Math.max(width, whole.slots * 80 * unit), Math.max(height - 20, whole.levels * 84 * unit)];
     } else {
       const focus = lookAt ?? spotlight.trail ?? spotlight.node ?? "";
       const slots = width / ((spotlight.trial.length ? 88 : 46) * unit);
       layout = layOutAround(paths, focus, lookAt ? 2 : 1, slots, Math.max(3, Math.floor(height / (78 * unit))));
     }
     const mapHeight = layout.placed.size < paths.size ? 54 * unit : 0;
-    const rowHeight = Math.min(135 * unit, (height - mapHeight - 70 * unit) / Math.max(1, layout.levels - 1));
-    const top = (height + mapHeight - rowHeight * (layout.levels - 1)) / 2;
+    const rowHeight = Math.min(135 * unit, (height - mapHeight - 84 * unit) / Math.max(1, layout.levels - 1));
+    const top = (height + mapHeight - rowHeight * (layout.levels - 1)) / 2 - 10 * unit;
 
     const spots = new Map();
     for (const { path, x, level, room, folded } of layout.placed.values()) {
-      if (shown.has(path)) spots.set(path, { x: x * width, y: top + level * rowHeight, room: room * width, folded });
+      const spot = { x: x * width, y: top + level * rowHeight, room: room * width, folded };
+      // A crowded bottom row zigzags, which gives each of its boxes more width.
+      if (level === layout.levels - 1 && width / layout.slots < ZIGZAG_ROOM * unit && !stage.roomy) {
+        spot.y += (path.endsWith("L") ? -4 : 28) * unit;
+        Object.assign(spot, { room: ZIGZAG_ROOM * unit, zigzag: true });
+      }
+      if (shown.has(path)) spots.set(path, spot);
     }
     const nodes = [...spots].map(([path, spot]) => drawNode(shown.get(path), spot, stage));
     const edges = [...spots]
@@ -128,10 +136,10 @@ export class Tree {
         const place = { x, y: y + boxHeight / 2 + 5 * unit };
         return svg("text", { class: "fold", ...place, onclick: () => this.update(stage, path) }, "• • •");
       });
-    const map = mapHeight && this.drawMap(whole, shown, spots, [width - 96 * unit, mapHeight - 14 * unit], stage);
+    const map = spots.size < shown.size && this.drawMap(whole, shown, spots, [width - 96 * unit, mapHeight - 14 * unit], stage);
     const drawing = svg("svg", { width, height, role: "group", "aria-label": this.panel.title }, map, edges, nodes, folds);
     const enlarge = button(stage.labels.whole_tree, { class: "link enlarge", onclick: () => stage.enlarge(this.panel) });
-    const small = mapHeight || whole.slots > 4;
+    const small = spots.size < shown.size || spots.size > 7;
     this.body.replaceChildren(html("div", { class: "canvas" }, drawing), small && !stage.roomy ? enlarge : "");
   }
 

@@ -43,7 +43,7 @@ def number_axis(
     """An axis over all the series, with a share of their range to spare at each end."""
     low, high = extent(*series)
     domain = (low - margins[0] * (high - low), high + margins[1] * (high - low))
-    return Axis(domain, round_ticks(*domain, most_ticks, whole), label)
+    return Axis(domain, round_ticks(*domain, most_ticks, whole) if most_ticks else [], label)
 
 
 def slot_axis(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope.story.numbers import show, show_setting
-from boostscope.story.panels import Axis, Boxes, Chart, Labels, Line, Mark, Plot, Points
+from boostscope.story.panels import Axis, Boxes, Chart, Labels, Line, Mark, Plot, Points, Shape
 from boostscope.story.pictures.axes import extent, number_axis
 from boostscope.story.pictures.marks import fanned_out, level, row_points, thinned, thinning_caption
 from boostscope.story.round_view import Indices
@@ -70,19 +70,27 @@ class GainCurve:
             across = np.linspace(start, end, int(gaps.sum()) + 2)[1:-1]
             marks += [
                 Boxes(start, y.domain[0], end, y.domain[1], role="missing", shape="band"),
-                Labels((start + end) / 2, y.domain[0], [text("labels.missing")], "below", role="missing"),
+                Labels(
+                    (start + end) / 2,
+                    y.domain[0],
+                    [text("labels.missing")],
+                    "below",
+                    role="missing",
+                ),
                 *row_points(view, self.rows[gaps], across, g[gaps], hollow=view.lettered),
             ]
         return Plot(replace(y, grid=False), marks, share=0.44)
 
-    def staircase(self, candidates: Indices, *, role: str, legend: str, dashed: bool) -> Line:
-        """The gain stays the same from one value to the next, so the curve is made of steps."""
-        scan = self.scan
-        bounds = np.concatenate([[self.ends[0]], scan.values, [self.ends[1]]])
-        left = scan.present_left[candidates]
-        x = np.column_stack([bounds[left], bounds[left + 1]]).ravel()
-        y = np.repeat(scan.gains[candidates], 2)
-        return Line(x, y, role=role, legend=legend, shape="dashed" if dashed else "")
+    def line(self, scan: Scan, candidates: Indices, role: str, legend: str, shape: Shape) -> Line:
+        """The exact gain stays the same from one value to the next, so its curve has steps."""
+        y = scan.gains[candidates]
+        if scan.is_binned:
+            x = self.x_of(candidates)
+        else:
+            bounds = np.concatenate([[self.ends[0]], scan.values, [self.ends[1]]])
+            left = scan.present_left[candidates]
+            x, y = np.column_stack([bounds[left], bounds[left + 1]]).ravel(), np.repeat(y, 2)
+        return Line(x, y, role=role, legend=legend, shape=shape)
 
     def gain_plot(self, missing_left: bool, both: bool) -> Plot:
         scan, notation = self.scan, self.scan.view.notation
@@ -95,12 +103,22 @@ class GainCurve:
             return text(f"pictures.legends.{side}") if len(scan.missing_rows) else ""
 
         marks: list[Mark] = []
-        if len(other):
-            marks.append(
-                self.staircase(other, role="muted", legend=legend(not missing_left), dashed=True)
+        reach = [0.0]
+        if (exact := scan.exact) and len(exact.real) and not both:
+            side = (
+                missing_left
+                if len(scan.missing_rows)
+                else exact.found.missing_left[exact.showpiece]
             )
-        marks.append(self.staircase(shown, role="chosen", legend=legend(missing_left), dashed=False))
-        if len(shown) <= MOST_DOTTED_CANDIDATES:
+            behind = exact.curve(bool(side))
+            marks.append(self.line(exact, behind, "faint", text("pictures.legends.exact"), ""))
+            reach += extent(exact.gains[behind], 0)
+        if len(other):
+            marks.append(self.line(scan, other, "muted", legend(not missing_left), "dashed"))
+        marks.append(
+            self.line(scan, shown, "chosen", legend(missing_left), "thin" if scan.is_binned else "")
+        )
+        if len(shown) <= MOST_DOTTED_CANDIDATES or scan.is_binned:
             dotted = shown[allowed]
             marks.append(Points(self.x_of(dotted), scan.gains[dotted], radius=3, role="chosen"))
         if not allowed.all():
@@ -114,9 +132,10 @@ class GainCurve:
                     legend=text("pictures.legends.forbidden"),
                 )
             )
-        reach = [0.0]
         if notation.gamma and not notation.is_paper:
-            marks.append(level(self.x_axis, notation.gamma, "ink", f"γ = {show_setting(notation.gamma)}"))
+            marks.append(
+                level(self.x_axis, notation.gamma, "ink", f"γ = {show_setting(notation.gamma)}")
+            )
             reach.append(notation.gamma)
         if scan.best is not None and scan.best in shown:
             best = np.array([scan.best])
@@ -126,7 +145,9 @@ class GainCurve:
             offset = (self.high - self.low) * (-0.01 if leftward else 0.01)
             low, high = extent(scan.gains[shown], scan.gains[other], reach)
             y = scan.gains[scan.best] + 0.11 * (high - low)
-            marks.append(Labels(x + offset, y, [label], "before" if leftward else "after", role="chosen"))
+            marks.append(
+                Labels(x + offset, y, [label], "before" if leftward else "after", role="chosen")
+            )
         gains = (scan.gains[shown], scan.gains[other], reach)
         y_axis = number_axis(text("labels.gain"), *gains, margins=(0.08, 0.16), most_ticks=5)
         return Plot(y_axis, marks, share=0.56)

@@ -49,7 +49,6 @@ def row_grid(
     focus: Focus,
     *,
     footer: Sequence[FooterLine] = (),
-    choosable: bool = False,
 ) -> Grid:
     shown, tabs = page_of(rows, focus)
     names = Cells(text("labels.row"), view.rows.names[shown].tolist())
@@ -59,8 +58,14 @@ def row_grid(
         footer,
         tabs,
         row=shown.tolist(),
-        focus=[replace(focus, row=row).query for row in shown.tolist()] if choosable else None,
     )
+
+
+def choosing_grid(view: RoundView, columns: Sequence[RowColumn], focus: Focus) -> Grid:
+    """All rows, any of which can be clicked to become the one that the step is about."""
+    grid = row_grid(view, text("pictures.titles.pick"), view.all_rows, columns, focus)
+    grid.focus = [Focus(row=row, page=focus.page).query for row in grid.row or ()]
+    return grid
 
 
 def data_grid(view: RoundView, focus: Focus) -> Grid:
@@ -71,6 +76,11 @@ def data_grid(view: RoundView, focus: Focus) -> Grid:
     columns.append(
         lambda rows: Cells(table.target.name, cells_of(table.target, view.rows.y[rows]), "strong")
     )
+    queries, weights = view.rows.queries, view.training.data.weights
+    if queries is not None:
+        columns.append(numbers(text("labels.query"), NumberColumn(queries + 1)))
+    if weights is not None:
+        columns.append(numbers(text("labels.weight"), NumberColumn(weights)))
     title = text("pictures.titles.data" if count == len(table.features) else "pictures.titles.wide")
     return row_grid(view, title, view.all_rows, columns, focus)
 

@@ -45,6 +45,9 @@ def row_points(
 ) -> list[Mark]:
     """A point for each row: lettered on a small table. With a chosen row, any can be chosen."""
     x, y = np.asarray(x), np.asarray(y)
+    # A heavier row gets a larger area, within what stays readable.
+    weights = view.row_weights.values
+    sizes = np.clip(np.sqrt(weights[rows] / weights.mean()), 0.7 if view.lettered else 0.5, 1.8)
 
     def points(among: ArrayLike, role: str, prominent: bool) -> Points:
         numbers = rows[among].tolist()
@@ -52,6 +55,7 @@ def row_points(
             x[among],
             y[among],
             radius=10 if view.lettered else 6 if prominent else 3,
+            size=sizes[among] if view.is_weighted else None,
             label=view.rows.names[numbers].tolist() if view.lettered else None,
             shape="hollow" if hollow else "" if view.lettered or prominent else "soft",
             role=role,
@@ -87,8 +91,9 @@ def bar_chart(
     limit: tuple[float, str] | None = None,
     nodes: Sequence[str] | None = None,
     focus: Sequence[str] | None = None,
+    blanks: Sequence[str] = (),
 ) -> Chart:
-    """Named bars from top to bottom, each with its value. A NaN reads "none"."""
+    """Named bars from top to bottom, each with its value. A NaN shows its entry of `blanks`."""
     lengths = np.nan_to_num(np.array(values, dtype=np.float64))
     slots = np.arange(len(names))
     reach = [0.0, limit[0] if limit else 0.0]
@@ -96,7 +101,7 @@ def bar_chart(
     x = number_axis(axis_label, lengths, reach, margins=margins, most_ticks=6)
     y = slot_axis(names, downward=True)
     half = min(0.33, 0.055 * (len(names) + 1))
-    written = [text("labels.none") if np.isnan(value) else show(value) for value in values]
+    written = [blanks[at] if np.isnan(value) else show(value) for at, value in enumerate(values)]
     marks: list[Mark] = [
         Segments(0, y.domain[0], 0, y.domain[1], role="faint", shape="thin"),
         Boxes(0 * slots, slots - half, lengths, slots + half, role=roles, node=nodes, focus=focus),
@@ -104,9 +109,11 @@ def bar_chart(
     if limit:
         at, legend = limit
         marks.append(Segments(at, y.domain[0], at, y.domain[1], shape="dashed", legend=legend))
+    # A label that would lie across the limit goes after it.
+    hidden = (lengths >= 0) & (lengths < reach[1]) & (reach[1] - lengths < 0.2 * np.ptp(x.domain))
     marks.append(
         Labels(
-            lengths,
+            np.where(hidden, reach[1], lengths),
             slots,
             written,
             ["before" if length < 0 else "after" for length in lengths],

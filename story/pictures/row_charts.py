@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from boostscope.story.panels import Axis, Chart, Mark, Plot, Points, Segments
 from boostscope.story.pictures.axes import number_axis, slot_axis
 from boostscope.story.pictures.marks import fanned_out, level, row_points, thinned, thinning_caption
-from boostscope.story.round_view import Indices, RoundView
+from boostscope.story.round_view import Indices, RoundView, Values
+from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
-
-Values = NDArray[np.float64]
 
 
 class RowSlots:
@@ -103,12 +102,17 @@ def prediction_legend(view: RoundView) -> str:
 def residual_axis(view: RoundView) -> Axis:
     """As wide in every round as in the first, so that residuals are seen to shrink."""
     start = view.objective.predict(view.training.model.base_margin[np.newaxis])[0, view.class_index]
-    series = (view.targets.values - start, view.residuals.values, view.residuals_after.values)
+    series = (
+        view.targets.values - start,
+        view.residuals.values,
+        view.residuals_after.values,
+        view.residuals_before.values,
+    )
     return number_axis(text("labels.residual"), *series, 0)
 
 
 def step_label(view: RoundView) -> str:
-    return text("pictures.axes.margin_step" if view.task.has_link else "pictures.axes.step")
+    return text("pictures.axes.step" if view.task.margin == "ŷ" else "pictures.axes.margin_step")
 
 
 def wishes(view: RoundView) -> Values:
@@ -130,15 +134,19 @@ def shared_weight_chart(view: RoundView, rows: Indices, weight: float, legend: s
 
 
 def grouped_chart(
-    view: RoundView,
+    view: TreeView,
     title: str,
-    names: Sequence[str],
-    group_of_row: Indices,
+    leaves: Sequence[int],
+    leaf_of_row: Indices,
     levels: Sequence[float],
     legend: str,
     chosen: int | None = None,
 ) -> Chart:
     """The rows' wishes, gathered by leaf, with a level for each leaf."""
+    names = [view.node_name(leaf) for leaf in leaves]
+    slot_of_leaf = np.zeros(len(view.paths), dtype=np.intp)
+    slot_of_leaf[list(leaves)] = np.arange(len(leaves))
+    group_of_row = slot_of_leaf[leaf_of_row]
     rows = RowSlots(view, chosen=chosen).rows
     rows = rows[np.argsort(group_of_row[rows], kind="stable")]
     groups = group_of_row[rows]

@@ -20,7 +20,7 @@ def draw_face(view: TreeView, node: int, name: FaceName, since: int) -> Face:
         return Face(since, view.question(node).whole, note, feature, name)
     if name in ("weight", "value"):
         is_weight = name == "weight"
-        amount = show(view.weight(node)) if is_weight else show_signed(view.leaf_value(node))
+        amount = show(view.leaf_step(node)) if is_weight else show_signed(view.leaf_value(node))
         title = f"w = {amount}" if is_weight else amount
         return Face(since, title, f"{view.node_name(node)} · {rows}", amount, "value")
     sum_g, sum_h = view.sums(node)
@@ -45,7 +45,11 @@ def draw_branch(view: TreeView, node: int, faces: list[Face]) -> Branch:
 
 def draw_tree(view: TreeView, steps: Sequence[Step], places: Sequence[str]) -> TreeDrawing:
     # Clicking a node leads to the step that gave it its look; an unvisited one, to its first step.
-    first_visit = {step.node: place for step, place in reversed(list(zip(steps, places, strict=True))) if step.stage == "splits"}
+    first_visit = {
+        step.node: place
+        for step, place in reversed(list(zip(steps, places, strict=True)))
+        if step.stage == "splits"
+    }
     own_step = {(step.stage, step.node): place for step, place in zip(steps, places, strict=True)}
     faces: list[list[Face]] = [[] for _ in view.paths]
     for index, step in enumerate(steps):
@@ -53,7 +57,25 @@ def draw_tree(view: TreeView, steps: Sequence[Step], places: Sequence[str]) -> T
             face = draw_face(view, node, name, index)
             path = view.paths[node]
             weighed = name in ("weight", "value") and path
-            face.place = own_step["leaves", path] if weighed else first_visit.get(path, places[index])
+            face.place = (
+                own_step["leaves", path] if weighed else first_visit.get(path, places[index])
+            )
             faces[node].append(face)
     branches = [draw_branch(view, node, looks) for node, looks in enumerate(faces)]
+    is_one_of_many = view.class_count > 1
+    title = text(
+        "pictures.titles.class_tree" if is_one_of_many else "pictures.titles.tree",
+        name=view.values["class"],
+    )
+    return TreeDrawing(title, branches)
+
+
+def draw_finished_tree(view: TreeView) -> TreeDrawing:
+    faces: dict[int, FaceName] = {
+        node: "split" for node in view.splits if not view.tree.pruned[node]
+    }
+    faces |= dict.fromkeys(view.leaves, "value")
+    branches = [
+        draw_branch(view, node, [draw_face(view, node, name, 0)]) for node, name in faces.items()
+    ]
     return TreeDrawing(text("pictures.titles.tree"), branches)

@@ -5,84 +5,139 @@ from functools import partial
 import numpy as np
 
 from boostscope.runs.position import Focus
-from boostscope.story.numbers import show
-from boostscope.story.panels import Chart, Grid, Line, Mark, Plot
+from boostscope.story.numbers import NumberColumn, show
+from boostscope.story.panels import Chart, Line, Mark, Plot
 from boostscope.story.pictures.axes import extent, number_axis
-from boostscope.story.pictures.grids import numbers, row_grid
+from boostscope.story.pictures.grids import choosing_grid, numbers
 from boostscope.story.pictures.marks import spot
 from boostscope.story.pictures.row_charts import RowSlots, stem_chart
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Spotlight, Step, narrate, why
-from boostscope.wording import text
+from boostscope.story.stages import pull, ranking
+from boostscope.wording import has_message, text
 
 
 def steps(view: RoundView) -> list[Step]:
-    return [
-        Step("gradients", "slope", partial(derivative, view, False)),
-        Step("gradients", "parabola", partial(derivative, view, True)),
-    ]
+    if view.task.ranks:
+        scenes = {"pair": partial(ranking.pair, view), "pushes": partial(ranking.pushes, view)}
+    else:
+        scenes = {
+            "slope": partial(derivative, view, False),
+            "parabola": partial(derivative, view, True),
+        }
+    if pull.is_of_interest(view):
+        scenes["pull"] = partial(pull.outlier_pull, view)
+    if view.is_weighted:
+        scenes["weights"] = partial(weights, view)
+    return [Step("gradients", name, build) for name, build in scenes.items()]
+
+
+def column_chart(view: RoundView, row: int, symbol: str, column: NumberColumn) -> Chart:
+    title = text(f"pictures.titles.{symbol}")
+    axis = number_axis(symbol, column.values, 0)
+    return stem_chart(RowSlots(view, chosen=row), title, axis, column.values)
 
 
 def derivative(view: RoundView, curved: bool, focus: Focus) -> Scene:
     row = view.chosen_row(focus)
-    symbol, column = ("h", view.h) if curved else ("g", view.g)
-    loss = view.objective.loss(view.targets.values[row], view.margins.values[row])
-    by_row = stem_chart(
-        RowSlots(view, chosen=row),
-        text(f"pictures.titles.{symbol}"),
-        number_axis(symbol, column.values, 0),
-        column.values,
-    )
-    return narrate(
-        f"{view.task.wording}.{'parabola' if curved else 'slope'}",
-        view.about_row(row) | {"loss": show(loss)},
-        [by_row, loss_chart(view, row, curved), gradient_grid(view, curved, focus)],
-        spotlight=Spotlight(row=row),
-        notes=[why("parabola")] if curved else [],
-    )
-
-
-def gradient_grid(view: RoundView, curved: bool, focus: Focus) -> Grid:
+    g, h = view.unweighted(view.g), view.unweighted(view.h)
+    values = view.about_row(row) | {
+        "loss": show(view.losses(row, 0).item()),
+        "g": show(g.values[row]),
+        "h": show(h.values[row]),
+    }
+    key = view.task.key("parabola" if curved else "slope")
+    if view.is_first_order and curved:
+        key = "line_search.parabola"
+    elif view.is_first_order and has_message(f"{key}_first_order.sentence"):
+        key += "_first_order"
     columns = [
         numbers("y", view.targets),
         numbers(view.task.prediction, view.predictions, "model"),
-        numbers("g", view.g, "" if curved else "strong"),
-        numbers("h", view.h, "strong" if curved else ""),
+        numbers("g", g, "" if curved else "strong"),
+        numbers("h", h, "strong" if curved else ""),
     ]
-    return row_grid(view, text("pictures.titles.pick"), view.all_rows, columns, focus, choosable=True)
+    return narrate(
+        key,
+        values,
+        [
+            column_chart(view, row, "h", h) if curved else column_chart(view, row, "g", g),
+            loss_chart(view, row, g.values[row], h.values[row] if curved else None),
+            choosing_grid(view, columns, focus),
+        ],
+        spotlight=Spotlight(row=row),
+        notes=[why("parabola")] if curved and not view.is_first_order else [],
+    )
 
 
-def loss_chart(view: RoundView, row: int, curved: bool) -> Chart:
-    """One row's loss against its margin, with the tangent or the parabola at the present one."""
-    y, m = view.targets.values[row], view.margins.values[row]
-    g, h = view.g.values[row], view.h.values[row]
-    if view.task.has_link:
+def loss_chart(view: RoundView, row: int, g: float, h: float | None) -> Chart:
+    """One row's loss against its margin, with its parabola or, without h, its tangent."""
+    m = view.margins.values[row]
+    if view.table.target.categories:
         low, high = m - 4, m + 4
+    elif view.task.has_link:
+        low, high = m - 2, m + 1.5
     else:
-        low, high = extent([m, y])
+        low, high = extent([m, view.targets.values[row]])
         low, high = low - 0.6 * (high - low), high + 0.6 * (high - low)
     across = np.linspace(low, high, 121)
-    losses = view.objective.loss(y, across)
-    here = float(view.objective.loss(y, m))
     step = across - m
-    stand_in = here + g * step + (h * step**2 / 2 if curved else 0)
+    losses = view.losses(row, step)[0]
+    here = view.losses(row, 0).item()
+    stand_in = here + g * step + (h or 0) * step**2 / 2
 
-    y_axis = number_axis(text("pictures.axes.loss"), losses, 0, margins=(0.12, 0.04))
+    y_axis = number_axis(text("pictures.axes.loss"), losses, margins=(0.14, 0.04))
     in_view = (stand_in >= y_axis.domain[0]) & (stand_in <= y_axis.domain[1])
+    legend = text("pictures.legends.tangent" if h is None else "pictures.legends.parabola")
     marks: list[Mark] = [
-        Line(across, losses, role="faint" if curved else "ink", legend=text("pictures.legends.loss")),
+        Line(
+            across,
+            losses,
+            role="ink" if h is None else "faint",
+            legend=text("pictures.legends.loss"),
+        ),
         Line(
             across,
             np.where(in_view, stand_in, np.nan),
             role="chosen",
             shape="dashed",
-            legend=text("pictures.legends.parabola" if curved else "pictures.legends.tangent"),
+            legend=legend,
         ),
         *spot(m, here, f"{view.task.margin} = {show(m)}", "model", "after" if g < 0 else "before"),
     ]
-    x_label = "pictures.axes.margin" if view.task.has_link else "pictures.axes.prediction"
+    x_label = "pictures.axes.prediction" if view.task.margin == "ŷ" else "pictures.axes.margin"
     return Chart(
         text("pictures.titles.row_loss", row=view.row_name(row)),
         number_axis(text(x_label), across, margins=(0.02, 0.02)),
         [Plot(y_axis, marks)],
+    )
+
+
+def weights(view: RoundView, focus: Focus) -> Scene:
+    row = view.chosen_row(focus, int(np.argmax(view.row_weights.values)))
+    g, h = view.unweighted(view.g), view.unweighted(view.h)
+    values = view.about_row(row) | {
+        "c": show(view.row_weights.values[row]),
+        "plain_g": show(g.values[row]),
+        "plain_h": show(h.values[row]),
+    }
+    slots = RowSlots(view, chosen=row)
+    marks = [
+        slots.stems(g.values, view.g.values, "faint"),
+        slots.dots(g.values, "faint", text("pictures.legends.unweighted"), hollow=True),
+        *slots.points(view.g.values, text("pictures.legends.weighted")),
+    ]
+    chart = slots.chart(
+        text("pictures.titles.weighted"), number_axis("g", g.values, view.g.values, 0), marks
+    )
+    columns = [numbers("c", view.row_weights, "strong"), numbers("g", view.g), numbers("h", view.h)]
+    return narrate(
+        "any_loss.weights",
+        values,
+        [
+            column_chart(view, row, "c", view.row_weights),
+            chart,
+            choosing_grid(view, columns, focus),
+        ],
+        spotlight=Spotlight(row=row),
     )

@@ -9,11 +9,23 @@ from numpy.typing import NDArray
 from boostscope import engine
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import count_of, show, show_signed
-from boostscope.story.panels import Boxes, Cells, Chart, FooterLine, Grid, Labels, Line, Mark, Plot
+from boostscope.story.panels import (
+    Boxes,
+    Cells,
+    Chart,
+    FooterLine,
+    Grid,
+    Labels,
+    Line,
+    Mark,
+    Plot,
+    Segments,
+)
 from boostscope.story.pictures.axes import extent, number_axis, slot_axis
 from boostscope.story.pictures.grids import leaf_sums, node_grid
 from boostscope.story.pictures.marks import bar_chart, spot
-from boostscope.story.scene import THE_TREE, Scene, Spotlight, Step, narrate, why
+from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
+from boostscope.story.stages import line_search
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -22,20 +34,29 @@ MOST_LABELLED_LEAVES = 8
 
 
 def steps(view: TreeView) -> list[Step]:
-    weighed = [
-        Step("leaves", "weight", partial(weight, view, leaf), view.paths[leaf], [(leaf, "weight")])
+    weigh = line_search.search if view.is_first_order else weight
+    found = [
+        Step("leaves", "weight", partial(weigh, view, leaf), view.paths[leaf], [(leaf, "weight")])
         for leaf in view.leaves
     ]
+    values: list[tuple[int, FaceName]] = [(leaf, "value") for leaf in view.leaves]
+    shrinking = Step("leaves", "eta", partial(shrink, view), reveals=values)
+    if view.is_first_order:
+        return [*found, shrinking]
     return [
-        *weighed,
+        *found,
         Step("leaves", "lambda", partial(what_lambda_did, view)),
-        Step("leaves", "eta", partial(shrink, view), reveals=[(n, "value") for n in view.leaves]),
+        shrinking,
         Step("leaves", "structure", partial(structure, view)),
     ]
 
 
 def unpenalised_weight(view: TreeView, leaf: int) -> float:
     return float(engine.leaf_weight(*view.sums(leaf), replace(view.params, reg_lambda=0.0)))
+
+
+def is_clipped(view: TreeView, leaf: int) -> bool:
+    return bool(abs(view.weight(leaf)) == np.float32(view.params.max_delta_step or np.inf))
 
 
 def change_in_loss(
@@ -49,7 +70,8 @@ def change_in_loss(
 
 def parabola_chart(view: TreeView, leaf: int, *, compare: bool) -> Chart:
     best, free = view.weight(leaf), unpenalised_weight(view, leaf)
-    low, high = extent([0, 2 * (free if compare else best)])
+    unclipped = engine.leaf_weight(*view.sums(leaf), replace(view.params, max_delta_step=0.0))
+    low, high = extent([0, 2 * unclipped, 2 * free if compare else 0])
     across = np.linspace(low - 0.15 * (high - low), high + 0.15 * (high - low), 101)
     reg_lambda = view.params.reg_lambda
     curve = change_in_loss(view, leaf, across, reg_lambda)
@@ -61,18 +83,27 @@ def parabola_chart(view: TreeView, leaf: int, *, compare: bool) -> Chart:
         free_curve = change_in_loss(view, leaf, across, 0.0)
         marks.append(Line(across, free_curve, role="muted", shape="dashed", legend="λ = 0"))
         marks += spot(free, reach[1], show(free), "muted", "below")
-    marks += spot(best, lowest, f"w = {show(best)}", "model", "above" if len(reach) > 1 else "below")
+    if is_clipped(view, leaf):
+        limit = text("pictures.legends.limit")
+        marks.append(Segments(best, min(curve), best, max(curve), shape="dashed", legend=limit))
+    marks += spot(
+        best, lowest, f"w = {show(best)}", "model", "above" if len(reach) > 1 else "below"
+    )
     return Chart(
         text("pictures.titles.parabola", leaf=view.node_name(leaf)),
         number_axis(text("pictures.axes.weight"), across, margins=(0.02, 0.02)),
-        [Plot(number_axis(text("pictures.axes.change"), curve, reach, margins=(0.14, 0.04)), marks)],
+        [
+            Plot(
+                number_axis(text("pictures.axes.change"), curve, reach, margins=(0.14, 0.04)), marks
+            )
+        ],
     )
 
 
 def weight_grid(view: TreeView, chosen: int, focus: Focus, extra: str = "") -> Grid:
     def columns(shown: list[int]) -> list[Cells]:
         name, *sums = leaf_sums(view, shown)
-        weights = Cells("w", [show(view.weight(leaf)) for leaf in shown], "strong")
+        weights = Cells("w", [show(view.leaf_step(leaf)) for leaf in shown], "strong")
         if extra == "lambda":
             free = [show(unpenalised_weight(view, leaf)) for leaf in shown]
             return [name, sums[1], Cells(text("labels.without_lambda"), free), weights]
@@ -81,15 +112,18 @@ def weight_grid(view: TreeView, chosen: int, focus: Focus, extra: str = "") -> G
             return [name, replace(weights, role=""), Cells("η × w", values, "model")]
         return [name, *sums, weights]
 
-    return node_grid(view, text("pictures.titles.leaves"), view.leaves, columns, focus, chosen=chosen)
+    return node_grid(
+        view, text("pictures.titles.leaves"), view.leaves, columns, focus, chosen=chosen
+    )
 
 
 def weight(view: TreeView, leaf: int, focus: Focus) -> Scene:
     return narrate(
         "leaves.weight",
         view.about_node(leaf),
-        [THE_TREE, parabola_chart(view, leaf, compare=False), weight_grid(view, leaf, focus)],
-        gloss="gloss_alpha" if view.params.reg_alpha else "gloss",
+        [THE_MODEL, parabola_chart(view, leaf, compare=False), weight_grid(view, leaf, focus)],
+        sentence="sentence_clipped" if is_clipped(view, leaf) else "sentence",
+        gloss=view.notation.gloss,
         spotlight=Spotlight(node=view.paths[leaf]),
         notes=[why("lowest_point")],
     )
@@ -102,7 +136,11 @@ def what_lambda_did(view: TreeView, focus: Focus) -> Scene:
     return narrate(
         "leaves.lambda",
         values,
-        [THE_TREE, parabola_chart(view, leaf, compare=True), weight_grid(view, leaf, focus, "lambda")],
+        [
+            THE_MODEL,
+            parabola_chart(view, leaf, compare=True),
+            weight_grid(view, leaf, focus, "lambda"),
+        ],
         sentence="sentence" if free != values["w"] else "sentence_idle",
         spotlight=Spotlight(node=view.paths[leaf]),
     )
@@ -110,8 +148,8 @@ def what_lambda_did(view: TreeView, focus: Focus) -> Scene:
 
 def shrink(view: TreeView, focus: Focus) -> Scene:
     leaves = view.leaves
-    leaf = max(leaves, key=lambda node: abs(view.weight(node)))
-    weights = np.array([view.weight(node) for node in leaves])
+    leaf = max(leaves, key=lambda node: abs(view.leaf_step(node)))
+    weights = np.array([view.leaf_step(node) for node in leaves])
     values = np.array([view.leaf_value(node) for node in leaves])
     slots = np.arange(len(leaves))
     paths = [view.paths[node] for node in leaves]
@@ -122,16 +160,30 @@ def shrink(view: TreeView, focus: Focus) -> Scene:
     ]
     if len(leaves) <= MOST_LABELLED_LEAVES:
         written = [show_signed(value) for value in values]
-        marks.append(Labels(slots, values, written, ["below" if v < 0 else "above" for v in values], role="model"))
+        marks.append(
+            Labels(
+                slots,
+                values,
+                written,
+                ["below" if v < 0 else "above" for v in values],
+                role="model",
+            )
+        )
     chart = Chart(
         text("pictures.titles.eta"),
         slot_axis([view.node_name(n) for n in leaves], text("pictures.axes.leaves"), most_names=10),
-        [Plot(number_axis(text("pictures.axes.weight"), weights, values, 0, margins=(0.12, 0.12)), marks)],
+        [
+            Plot(
+                number_axis(text("pictures.axes.weight"), weights, values, 0, margins=(0.12, 0.12)),
+                marks,
+            )
+        ],
     )
     return narrate(
         "leaves.eta",
-        view.about_node(leaf) | {"value": show(view.leaf_value(leaf))},
-        [THE_TREE, chart, weight_grid(view, leaf, focus, "eta")],
+        view.about_node(leaf)
+        | {"w": show(view.leaf_step(leaf)), "value": show(view.leaf_value(leaf))},
+        [THE_MODEL, chart, weight_grid(view, leaf, focus, "eta")],
         sentence="sentence" if view.params.eta < 1 else "sentence_whole",
         spotlight=Spotlight(node=view.paths[leaf]),
         notes=[why("eta_in_leaf")],
@@ -162,7 +214,9 @@ def structure(view: TreeView, focus: Focus) -> Scene:
         "T": str(len(leaves)),
         "leaves": count_of("leaves", len(leaves)),
         "total": total,
-        "terms": " + ".join(map(show, similarities)) if len(leaves) <= MOST_WRITTEN_TERMS else total,
+        "terms": " + ".join(map(show, similarities))
+        if len(leaves) <= MOST_WRITTEN_TERMS
+        else total,
     }
 
     def columns(shown: list[int]) -> list[Cells]:
@@ -174,7 +228,7 @@ def structure(view: TreeView, focus: Focus) -> Scene:
     return narrate(
         "leaves.structure",
         values,
-        [THE_TREE, chart, grid],
+        [THE_MODEL, chart, grid],
         sentence="sentence" if len(leaves) > 1 else "sentence_one_leaf",
         notes=[why(f"{view.notation.name}_gain")],
     )

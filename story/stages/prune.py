@@ -9,8 +9,8 @@ from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Cells, Panel
 from boostscope.story.pictures.grids import node_grid
 from boostscope.story.pictures.marks import MOST_BARS, bar_chart, thinning_caption
-from boostscope.story.scene import THE_TREE, FaceName, Scene, Spotlight, Step, narrate, why
-from boostscope.story.stages.splits import leaf_panels
+from boostscope.story.pictures.node_panels import leaf_panels
+from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -29,7 +29,8 @@ def verdict(view: TreeView, node: int) -> str:
 
 
 def steps(view: TreeView) -> list[Step]:
-    every = view.params.gamma > 0 and len(view.splits) <= MOST_SPLITS_STEPPED
+    prunes = view.params.gamma > 0 and view.params.tree_method == "exact"
+    every = prunes and len(view.splits) <= MOST_SPLITS_STEPPED
     found = []
     cut: list[int] = []
     for node in bottom_up(view):
@@ -97,7 +98,7 @@ def judge(view: TreeView, node: int, focus: Focus) -> Scene:
     return narrate(
         f"prune.{notation}",
         about_split(view, node),
-        [THE_TREE, *panels(view, node, bottom_up(view).index(node) + 1, focus)],
+        [THE_MODEL, *panels(view, node, bottom_up(view).index(node) + 1, focus)],
         sentence=verdict(view, node),
         spotlight=Spotlight(node=view.paths[node]),
         notes=[why("bottom_up"), why(f"{notation}_gain")],
@@ -106,20 +107,25 @@ def judge(view: TreeView, node: int, focus: Focus) -> Scene:
 
 def outcome(view: TreeView, focus: Focus) -> Scene:
     if not view.splits:
-        return narrate("prune.empty", view.about_node(ROOT), [THE_TREE, *leaf_panels(view, ROOT, focus)])
+        return narrate(
+            "prune.empty", view.about_node(ROOT), [THE_MODEL, *leaf_panels(view, ROOT, focus)]
+        )
     weakest = min(view.splits, key=view.gain)
     verdicts = [verdict(view, node) for node in view.splits]
     values = about_split(view, weakest) | {
         "cut": count_of("splits", verdicts.count("cut")),
         "leaves": count_of("leaves", len(view.leaves)),
+        "method": view.params.tree_method,
     }
     sentence = "all_kept" if view.params.gamma else "free"
+    if view.params.gamma and view.params.tree_method != "exact":
+        sentence = "early"
     if "cut" in verdicts or "held" in verdicts:
         sentence = "some_cut" if "cut" in verdicts else "all_held"
     return narrate(
         f"prune.{view.notation.name}",
         values,
-        [THE_TREE, *panels(view, weakest, len(view.splits), focus)],
+        [THE_MODEL, *panels(view, weakest, len(view.splits), focus)],
         sentence=sentence,
         formula="formula_weakest",
         notes=[why("bottom_up")],

@@ -1,4 +1,4 @@
-"""Before the first tree: the table, and the prediction that every row starts from."""
+"""Before the first round: the table, and the prediction that every row starts from."""
 
 from functools import partial
 
@@ -9,73 +9,95 @@ from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Chart, Line, Plot
 from boostscope.story.pictures.axes import extent, number_axis
 from boostscope.story.pictures.grids import data_grid, numbers, row_grid
-from boostscope.story.pictures.marks import spot, thinned
+from boostscope.story.pictures.marks import bar_chart, spot, thinned
 from boostscope.story.pictures.row_charts import RowSlots, prediction_chart, target_axis
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Step, narrate, why
-from boostscope.wording import text
+from boostscope.wording import has_message, text
 
 MOST_WRITTEN_TREES = 5
+MOST_ROWS_IN_A_LOSS = 5000
 
 
 def steps(view: RoundView) -> list[Step]:
     if view.round_index or view.class_index:
         return []
-    return [
-        Step("start", "goal", partial(goal, view)),
-        Step("start", "prediction", partial(starting_prediction, view)),
-    ]
+    found = [Step("start", "goal", partial(goal, view))]
+    # A ranking has no starting prediction to speak of: all rows tie.
+    if not view.task.ranks:
+        found.append(Step("start", "prediction", partial(starting_prediction, view)))
+    return found
 
 
 def goal(view: RoundView, focus: Focus) -> Scene:
-    table, rounds = view.table, view.run.rounds
+    table, rounds = view.table, view.round_count
     terms = [rf"\learner{{{number}}}" for number in range(1, rounds + 1)]
     if rounds > MOST_WRITTEN_TREES:
         terms[2:-1] = [r"\dots"]
+    is_linear = view.params.booster == "gblinear"
     values = view.values | {
+        "aim": text("start.aim.rank" if view.task.ranks else "start.aim.predict", **view.values),
+        "means": text("start.means.linear" if is_linear else "start.means.trees"),
         "rows": count_of("rows", len(view.rows)),
         "features": count_of("features", len(table.features)),
         "held_out": count_of("rows", len(table.held_out or ())),
         "about": table.about,
         "terms": " + ".join(terms),
     }
-    slots = RowSlots(view)
-    targets = slots.chart(
-        text("pictures.titles.targets"), target_axis(view), slots.points(view.targets.values)
-    )
     return narrate(
         "start.goal",
         values,
-        [targets, data_grid(view, focus)],
+        [target_chart(view), data_grid(view, focus)],
         sentence="sentence_held_out" if table.held_out else "sentence",
+        formula="formula_linear" if is_linear else "formula",
     )
 
 
+def target_chart(view: RoundView) -> Chart:
+    title, classes = text("pictures.titles.targets"), view.table.target.categories
+    if not classes:
+        slots = RowSlots(view)
+        return slots.chart(title, target_axis(view), slots.points(view.targets.values))
+    counts = np.bincount(view.rows.y.astype(np.intp), minlength=len(classes)).tolist()
+    title = f"{title}: {view.table.target.name}"
+    return bar_chart(title, text("pictures.axes.rows"), classes, counts, ["muted"] * len(classes))
+
+
 def starting_prediction(view: RoundView, focus: Focus) -> Scene:
-    targets = view.targets.values
-    mean = float(targets.mean())
-    start = float(view.predictions.values[0])
+    data, objective = view.training.data, view.objective
+    weights = np.ones(len(view.rows)) if data.weights is None else data.weights.astype(np.float64)
+    estimate = np.atleast_1d(np.asarray(objective.starting_score(data), dtype=np.float32))
+    estimated = objective.predict(objective.margin_of(estimate))[0]
     values = view.about_row(0) | {
-        "total": show(targets.sum()),
-        "count": str(len(targets)),
-        "mean": show(mean),
+        "total": show(view.targets.values @ weights),
+        "count": show(weights.sum()),
+        "estimate": show(estimated),
     }
-    reason = "sentence" if show(start) == show(mean) else "sentence_set"
+
+    key = view.task.key("start")
+    if values["p"] != values["estimate"]:
+        reason = "_set" if view.params.base_score is not None else "_shared"
+    elif view.params.scale_pos_weight != 1 and has_message(f"{key}.sentence_scaled"):
+        reason = "_scaled"
+    elif view.is_first_order and has_message(f"{key}.sentence_first_order"):
+        reason = "_first_order"
+    else:
+        reason = ""
     columns = [
         numbers("y", view.targets),
         *([numbers(view.task.margin, view.margins)] if view.task.has_link else []),
         numbers(view.task.prediction, view.predictions, "model"),
     ]
     return narrate(
-        f"{view.task.wording}.start",
+        key,
         values,
         [
             constant_loss_chart(view),
             prediction_chart(RowSlots(view)),
             row_grid(view, text("pictures.titles.rows"), view.all_rows, columns, focus),
         ],
-        sentence=reason,
-        formula=reason.replace("sentence", "formula"),
+        sentence=f"sentence{reason}",
+        formula=f"formula{reason}",
         notes=[why("starting_prediction")],
     )
 
@@ -83,15 +105,19 @@ def starting_prediction(view: RoundView, focus: Focus) -> Scene:
 def constant_loss_chart(view: RoundView) -> Chart:
     """The loss that the table would have under each possible starting prediction."""
     start = float(view.margins.values[0])
-    span = (start - 3, start + 3) if view.task.has_link else (view.targets.values, start)
-    margins = np.linspace(*extent(*span), 81)
-    targets = view.targets.values[thinned(view.all_rows, 5000)]
-    losses = view.objective.loss(targets[:, np.newaxis], margins).mean(axis=0)
-    here = float(view.objective.loss(view.targets.values, np.float64(start)).mean())
+    on_target_scale = not view.task.has_link and not view.table.target.categories
+    margins = np.linspace(
+        *extent(*((view.targets.values, start) if on_target_scale else (start - 2.5, start + 2.5))),
+        81,
+    )
+    rows = thinned(view.all_rows, MOST_ROWS_IN_A_LOSS)
+    by_row = view.losses(rows, np.append(margins - start, 0))
+    *losses, here = np.average(by_row, axis=0, weights=view.row_weights.values[rows])
     x_label = "pictures.axes.starting_margin" if view.task.has_link else "pictures.axes.start"
     marks = [Line(margins, losses), *spot(start, here, show(start), "model", "below")]
+    y_axis = number_axis(text("pictures.axes.mean_loss"), losses, margins=(0.2, 0.05))
     return Chart(
         text("pictures.titles.constant_loss"),
-        number_axis(text(x_label), margins),
-        [Plot(number_axis(text("pictures.axes.mean_loss"), losses, 0, margins=(0, 0.08)), marks)],
+        number_axis(text(x_label), margins, most_ticks=5),
+        [Plot(y_axis, marks)],
     )

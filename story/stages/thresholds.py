@@ -11,7 +11,16 @@ from boostscope.story.pictures.gain_curve import GainCurve
 from boostscope.story.pictures.grids import feature_column, numbers, page_of, row_grid
 from boostscope.story.round_view import Indices
 from boostscope.story.scan import Scan
-from boostscope.story.scene import THE_TREE, Cursor, Note, Scene, Spotlight, TrialNode, narrate, why
+from boostscope.story.scene import (
+    THE_MODEL,
+    Cursor,
+    Note,
+    Scene,
+    Spotlight,
+    TrialNode,
+    narrate,
+    why,
+)
 from boostscope.wording import template, text
 
 VERDICTS = ("headline", "lesser", "tied", "negative", "unpaid", "forbidden", "best")
@@ -33,12 +42,21 @@ def threshold_scene(
 
     shown = scan.curve(goes_left)
     gloss = f"gloss_{side_name(goes_left)}" if len(scan.missing_rows) else "gloss"
+    values = scan_values(scan)
+    if len(shown) == 1:
+        gloss = "gloss_only"
+    if (exact := scan.exact) and exact.best is not None and scan.best is not None:
+        lost = max(0.0, exact.gains[exact.best] - scan.gains[scan.best])
+        values |= {"exact_gain": show(exact.gains[exact.best]), "lost": show(lost)}
+        gloss = (
+            "gloss_lost" if values["exact_gain"] != values["best_gain"] else "gloss_nothing_lost"
+        )
     scene = narrate(
         "splits.scan",
-        scan_values(scan),
-        [THE_TREE, picture.chart(goes_left, both=comparing), grid],
+        values,
+        [THE_MODEL, picture.chart(goes_left, both=comparing), grid],
         sentence="best",
-        gloss=gloss if len(shown) > 1 else "gloss_only",
+        gloss=gloss,
         spotlight=trial_split(scan, goes_left),
         notes=[
             Note(text("labels.every_candidate"), focus=candidates_focus(scan)),
@@ -72,7 +90,9 @@ def scan_values(scan: Scan) -> dict[str, str]:
         "feature": scan.column.name,
         "feature_index": str(scan.feature),
         "best_gain": show(scan.gains[scan.showpiece]),
-        "tried": count_of("thresholds", len(scan.side(bool(scan.found.missing_left[scan.showpiece])))),
+        "tried": count_of(
+            "thresholds", len(scan.side(bool(scan.found.missing_left[scan.showpiece])))
+        ),
         "who": who,
     }
 
@@ -110,7 +130,9 @@ def build_cursor(
         "tied": gains == scan.library_gains[scan.showpiece],
     }
     says = np.select(
-        list(verdicts.values()), [VERDICTS.index(name) for name in verdicts], VERDICTS.index("lesser")
+        list(verdicts.values()),
+        [VERDICTS.index(name) for name in verdicts],
+        VERDICTS.index("lesser"),
     )
     keys = [headline or "splits.scan.best", *(f"splits.scan.{name}" for name in VERDICTS[1:])]
     if len(shown) == 1:
@@ -141,7 +163,9 @@ def rows_by_value(scan: Scan, focus: Focus) -> Grid:
         FooterLine([text("labels.right"), "{right_rows}", "{GR}", "{HR}"], "right"),
     ]
     paging = Focus(feature=scan.feature, page=0 if focus.view else focus.page)
-    return row_grid(view, text("pictures.titles.node_rows"), scan.rows, columns, paging, footer=footer)
+    return row_grid(
+        view, text("pictures.titles.node_rows"), scan.rows, columns, paging, footer=footer
+    )
 
 
 def candidate_grid(scan: Scan, focus: Focus) -> Grid:
@@ -156,7 +180,11 @@ def candidate_grid(scan: Scan, focus: Focus) -> Grid:
     ]
     sides = [text(f"labels.{side_name(left)}") for left in scan.found.missing_left[shown]]
     return Grid(
-        text("pictures.titles.candidates", feature=scan.column.name, node=scan.view.node_name(scan.node)),
+        text(
+            "pictures.titles.candidates",
+            feature=scan.column.name,
+            node=scan.view.node_name(scan.node),
+        ),
         [
             Cells(text("labels.split"), words["question"]),
             Cells(text("labels.missing_go"), sides),
@@ -170,3 +198,25 @@ def candidate_grid(scan: Scan, focus: Focus) -> Grid:
             for is_best, is_allowed in zip(best, allowed, strict=True)
         ],
     )
+
+
+def try_missing(scan: Scan, left: bool, focus: Focus) -> Scene:
+    winning_side = side_name(bool(scan.found.missing_left[scan.showpiece]))
+    tried = np.array([scan.showpiece])
+    if side_name(left) != winning_side:
+        tried = scan.twins(tried)
+    twin = int(scan.twins(tried)[0])
+    if not scan.found.allowed[tried[0]]:
+        headline = f"{side_name(left)}_forbidden"
+    elif left:
+        headline = "left"
+    elif not scan.found.allowed[twin]:
+        headline = "right_only"
+    else:
+        is_tie = scan.found.gain[twin] == scan.found.gain[tried[0]]
+        headline = "tie" if is_tie else f"{winning_side}_wins"
+    scene = threshold_scene(scan, focus, headline=f"splits.missing.{headline}", missing_left=left)
+    scene.values["side"] = text(f"labels.{winning_side}")
+    scene.gloss = text("splits.missing.gloss")
+    scene.notes = [scene.notes[0], why("missing")]
+    return scene

@@ -1,0 +1,79 @@
+"""Why a node stays a leaf, and the tree once no node is left to split."""
+
+from boostscope.engine import Stop
+from boostscope.runs.position import Focus
+from boostscope.story.node_search import NodeSearch
+from boostscope.story.numbers import count_of
+from boostscope.story.panels import Cells
+from boostscope.story.pictures.grids import leaf_sums, node_grid
+from boostscope.story.pictures.node_panels import leaf_panels
+from boostscope.story.pictures.row_charts import grouped_chart
+from boostscope.story.scene import THE_MODEL, Scene, Spotlight, narrate, why
+from boostscope.story.stages.thresholds import threshold_scene
+from boostscope.story.tree_view import TreeView
+from boostscope.wording import text
+
+LIMITS: dict[int, str] = {Stop.MAX_DEPTH: "depth", Stop.MAX_LEAVES: "leaves"}
+
+
+def stop_reason(search: NodeSearch) -> str:
+    stop = search.view.tree.stop[search.node]
+    if stop in LIMITS:
+        return LIMITS[stop]
+    if not search.features:
+        return "one_row" if len(search.view.node_rows(search.node)) <= 1 else "alike"
+    if search.leader.best is None:
+        return "forbidden"
+    if stop == Stop.BELOW_GAMMA:
+        return f"gamma_{search.view.notation.name}"
+    return "negative" if search.leader.library_gains[search.leader.best] < 0 else "no_gain"
+
+
+def stop(search: NodeSearch, focus: Focus) -> Scene:
+    view, node = search.view, search.node
+    reason = stop_reason(search)
+    if search.features:
+        scene = threshold_scene(search.leader, focus, headline=f"splits.stop.{reason}")
+        if reason in ("negative", "forbidden"):
+            scene.notes = [scene.notes[0], why(reason)]
+        return scene
+    return narrate(
+        "splits.stop",
+        view.about_node(node),
+        [THE_MODEL, *leaf_panels(view, node, focus)],
+        sentence=reason,
+        spotlight=Spotlight(node=search.path),
+    )
+
+
+def grown(view: TreeView, focus: Focus) -> Scene:
+    tips = view.tips(pruned=False)
+    stopped = [LIMITS.get(view.tree.stop[tip]) for tip in tips]
+    limit = next((name for name in ("leaves", "depth") if name in stopped), "free")
+    values = view.values | {
+        "leaves": count_of("leaves", len(tips)),
+        "at_limit": count_of("nodes", stopped.count(limit)),
+        "depth": str(max(len(view.paths[tip]) for tip in tips)),
+        "T": str(len(tips)),
+        "max_leaves": str(view.params.max_leaves),
+    }
+
+    def columns(shown: list[int]) -> list[Cells]:
+        reasons = [text(f"splits.stopped.{stop_reason(NodeSearch(view, tip))}") for tip in shown]
+        return [*leaf_sums(view, shown), Cells(text("labels.stopped_by"), reasons)]
+
+    chart = grouped_chart(
+        view,
+        text("pictures.titles.groups"),
+        tips,
+        view.tip_of_row,
+        [view.weight(tip) for tip in tips],
+        text("pictures.legends.weight"),
+    )
+    return narrate(
+        "splits.grown",
+        values,
+        [THE_MODEL, chart, node_grid(view, text("pictures.titles.leaves"), tips, columns, focus)],
+        sentence=f"sentence_{limit}",
+        formula=f"formula_{limit}",
+    )
