@@ -11,7 +11,7 @@ MESSAGE_FOLDER = Path(__file__).parent / "story" / "messages" / "en"
 def messages_in(file: str) -> dict[str, str]:
     """One file's messages. An entry of a TOML table has the key `table.entry`."""
     entries = tomllib.loads((MESSAGE_FOLDER / f"{file}.toml").read_text(encoding="utf-8"))
-    messages = {}
+    messages: dict[str, str] = {}
     for name, entry in entries.items():
         if isinstance(entry, dict):
             messages |= {f"{name}.{part}": message for part, message in entry.items()}

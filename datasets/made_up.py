@@ -74,6 +74,7 @@ def searches() -> Table:
         cells,
         ("rank:pairwise", "rank:ndcg"),
         max_depth=2,
+        base_score=0.0,
         min_child_weight=0.0,
         # Without the two normalisations, a pair's push can be worked out by hand.
         lambdarank_normalization=False,

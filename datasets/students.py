@@ -22,7 +22,7 @@ def exam_columns() -> list[Column]:
 
 
 def class_of_twelve() -> Table:
-    cells = [
+    cells: list[list[float]] = [
         [1, 0, 16, 100],
         [0, 0, 16, 70],
         [1, 0, 6, 86],

@@ -90,7 +90,7 @@ def read_run(query: Mapping[str, str], problems: list[Problem]) -> Run:
         problems.append(problem)
         table = built_in(BUILT_IN_NAMES[0])
 
-    values = {}
+    values: dict[str, object] = {}
     others = {"data", *POSITION_PARTS, *FOCUS_PARTS}
     for name, written in query.items():
         if name not in others and not FOREIGN_NAME.fullmatch(name):

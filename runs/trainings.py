@@ -35,7 +35,7 @@ def started(run: Run) -> engine.Training:
     return engine.Training(
         engine_data(table.training, run.sample_weights),
         run.params,
-        held_out=table.held_out and engine_data(table.held_out),
+        held_out=engine_data(table.held_out) if table.held_out else None,
         objective=custom_objective(run),
         early_stopping_rounds=run.early_stopping_rounds or None,
     )

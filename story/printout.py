@@ -36,7 +36,7 @@ def round_lines(view: TreeView | LinearView) -> Iterator[str]:
     title = text(f"labels.{view.unit}.chapter", number=view.round_index + 1, total=view.round_count)
     yield f"{title}: {view.values['class']}" if view.class_count > 1 else title
     if isinstance(view, LinearView):
-        yield from (f"{view.name_of(move)}: {show(move.weight_after)}" for move in view.moves)
+        yield from (f"{view.name_of(move)}: {show(view.tidy(move, move.weight_after))}" for move in view.moves)
         return
     if view.params.booster == "dart":
         weights = view.training.model.weights_after(view.round_count)

@@ -45,7 +45,7 @@ class Scan:
 
     @cached_property
     def rows_left(self) -> Indices:
-        return self.present_left + len(self.missing_rows) * self.found.missing_left
+        return np.asarray(self.present_left + len(self.missing_rows) * self.found.missing_left)
 
     @cached_property
     def real(self) -> Indices:
@@ -93,14 +93,14 @@ class Scan:
 
     def side(self, missing_left: bool) -> Indices:
         """One scan's candidates, by threshold."""
-        return self.real[self.found.missing_left[self.real] == missing_left]
+        return self.real.compress(self.found.missing_left[self.real] == missing_left)
 
     def curve(self, missing_left: bool) -> Indices:
         """The candidates to draw for one scan. Thinning keeps the best threshold."""
         every = self.side(missing_left)
         twin = self.twins(np.array([self.showpiece]))[0]
         keep = np.isin(every, thinned(every, MOST_CANDIDATES))
-        return every[keep | (every == self.showpiece) | (every == twin)]
+        return every.compress(keep | (every == self.showpiece) | (every == twin))
 
     def twins(self, candidates: Indices) -> Indices:
         """The same cut with the missing rows on the other side, or −1. All are of one scan."""

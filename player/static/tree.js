@@ -109,7 +109,9 @@ export class Tree {
       [width, height] = [Math.max(width, whole.slots * 80 * unit), Math.max(height - 20, whole.levels * 84 * unit)];
     } else {
       const focus = lookAt ?? spotlight.trail ?? spotlight.node ?? "";
-      const slots = width / ((spotlight.trial.length ? 88 : 46) * unit);
+      // Around a split, nodes get room for their sums. Otherwise as much as possible is shown.
+      const closeUp = spotlight.trail === null && spotlight.node !== null && paths.has(`${spotlight.node}L`);
+      const slots = width / ((closeUp ? 88 : 46) * unit);
       layout = layOutAround(paths, focus, lookAt ? 2 : 1, slots, Math.max(3, Math.floor(height / (78 * unit))));
     }
     const mapHeight = layout.placed.size < paths.size ? 54 * unit : 0;

@@ -44,16 +44,16 @@ def row_points(
     legend: str = "",
 ) -> list[Mark]:
     """A point for each row: lettered on a small table. With a chosen row, any can be chosen."""
-    x, y = np.asarray(x), np.asarray(y)
+    across, up = np.asarray(x), np.asarray(y)
     # A heavier row gets a larger area, within what stays readable.
     weights = view.row_weights.values
     sizes = np.clip(np.sqrt(weights[rows] / weights.mean()), 0.7 if view.lettered else 0.5, 1.8)
 
-    def points(among: ArrayLike, role: str, prominent: bool) -> Points:
+    def points(among: NDArray[np.bool_], role: str, prominent: bool) -> Points:
         numbers = rows[among].tolist()
         return Points(
-            x[among],
-            y[among],
+            across[among],
+            up[among],
             radius=10 if view.lettered else 6 if prominent else 3,
             size=sizes[among] if view.is_weighted else None,
             label=view.rows.names[numbers].tolist() if view.lettered else None,
@@ -97,8 +97,7 @@ def bar_chart(
     lengths = np.nan_to_num(np.array(values, dtype=np.float64))
     slots = np.arange(len(names))
     reach = [0.0, limit[0] if limit else 0.0]
-    margins = (0.24 if lengths.min() < 0 else 0.01, 0.24 if lengths.max() >= 0 else 0.01)
-    x = number_axis(axis_label, lengths, reach, margins=margins, most_ticks=6)
+    x = number_axis(axis_label, lengths, reach, margins=(0.02, 0.34), most_ticks=6)
     y = slot_axis(names, downward=True)
     half = min(0.33, 0.055 * (len(names) + 1))
     written = [blanks[at] if np.isnan(value) else show(value) for at, value in enumerate(values)]
@@ -109,14 +108,15 @@ def bar_chart(
     if limit:
         at, legend = limit
         marks.append(Segments(at, y.domain[0], at, y.domain[1], shape="dashed", legend=legend))
-    # A label that would lie across the limit goes after it.
-    hidden = (lengths >= 0) & (lengths < reach[1]) & (reach[1] - lengths < 0.2 * np.ptp(x.domain))
+    # Each label follows its bar or, if that is negative, zero. None may lie across the limit.
+    ends = np.maximum(lengths, 0)
+    hidden = (ends < reach[1]) & (reach[1] - ends < 0.2 * np.ptp(x.domain))
     marks.append(
         Labels(
-            np.where(hidden, reach[1], lengths),
+            np.where(hidden, reach[1], ends),
             slots,
             written,
-            ["before" if length < 0 else "after" for length in lengths],
+            "after",
             role=["chosen" if role == "chosen" else "muted" for role in roles],
         )
     )

@@ -87,8 +87,8 @@ def prediction_chart(slots: RowSlots) -> Chart:
     targets, predictions = slots.view.targets.values, slots.view.predictions.values
     marks = [
         slots.stems(predictions, targets, "faint"),
-        *slots.points(targets, text("pictures.legends.target")),
         slots.dots(predictions, "model", prediction_legend(slots.view)),
+        *slots.points(targets, text("pictures.legends.target")),
     ]
     return slots.chart(
         text("pictures.titles.predictions"), target_axis(slots.view, predictions), marks

@@ -28,6 +28,11 @@ class LinearView(RoundView):
         super().__init__(run, replay)
         self.moves = replay.steps
 
+    def tidy(self, move: engine.CoordinateStep, amount: float) -> float:
+        """From the best starting prediction, the bias moves only by rounding noise."""
+        size = float(np.abs(self.margins.values).max()) + 1 if move.feature is None else 0
+        return float(without_noise(amount, size))
+
     def name_of(self, move: engine.CoordinateStep) -> str:
         is_bias = move.feature is None
         return (
@@ -50,13 +55,13 @@ def coefficient_bars(view: LinearView, current: int | None = None) -> Chart:
     """The coefficients just after one move or, by default, after the whole round."""
     done = len(view.moves) if current is None else current + 1
     first = max(0, (current or 0) - MOST_BARS + 1)
-    near = range(first, min(len(view.moves), first + MOST_BARS))
+    near = list(enumerate(view.moves))[first : first + MOST_BARS]
     chart = bar_chart(
         text("linear.titles.coefficients"),
         text("linear.labels.coefficient"),
-        [view.name_of(view.moves[at]) for at in near],
-        [view.moves[at].weight_after if at < done else view.moves[at].weight_before for at in near],
-        ["chosen" if at == current else "model" if at < done else "faint" for at in near],
+        [view.name_of(move) for _, move in near],
+        [view.tidy(move, move.weight_after if at < done else move.weight_before) for at, move in near],
+        ["chosen" if at == current else "model" if at < done else "faint" for at, _ in near],
     )
     chart.caption = thinning_caption(len(near), len(view.moves), "coefficients")
     return chart
@@ -72,7 +77,6 @@ def coordinate(view: LinearView, at: int, focus: Focus) -> Scene:
     )
     g, h = move.g_before.astype(np.float64), view.h.values
     sum_gx = float(without_noise(move.sum_gx, float(np.abs(g * x).sum())))
-    is_still = sum_gx == 0 and not (move.reg_lambda or move.reg_alpha)
     values = view.values | {
         "name": view.name_of(move),
         "sum_gx": show(sum_gx),
@@ -80,8 +84,8 @@ def coordinate(view: LinearView, at: int, focus: Focus) -> Scene:
         "lambda": show(move.reg_lambda),
         "alpha": show(move.reg_alpha),
         "before": show(move.weight_before),
-        "step": show(0 if is_still else move.step),
-        "after": show(move.weight_before if is_still else move.weight_after),
+        "step": show(view.tidy(move, move.step)),
+        "after": show(view.tidy(move, move.weight_after)),
     }
     variant = "_bias" if is_bias else ""
     if move.reg_alpha:

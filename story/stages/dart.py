@@ -67,10 +67,10 @@ def drop(view: RoundView, focus: Focus) -> Scene:
     slots = RowSlots(view, chosen=row)
     before, now = view.predictions_before.values, view.predictions.values
     marks = [
-        *slots.points(view.targets.values, text("pictures.legends.target")),
         slots.dots(before, "faint", text("dart.legends.all"), hollow=True),
         slots.stems(before, now, "model", arrow=True),
         slots.dots(now, "model", text("dart.legends.without")),
+        *slots.points(view.targets.values, text("pictures.legends.target")),
     ]
     columns = [
         numbers(text("dart.labels.all"), view.margins_before),

@@ -73,7 +73,7 @@ def parabola_chart(view: TreeView, leaf: int, *, compare: bool) -> Chart:
     unclipped = engine.leaf_weight(*view.sums(leaf), replace(view.params, max_delta_step=0.0))
     low, high = extent([0, 2 * unclipped, 2 * free if compare else 0])
     across = np.linspace(low - 0.15 * (high - low), high + 0.15 * (high - low), 101)
-    reg_lambda = view.params.reg_lambda
+    reg_lambda = view.params.reg_lambda or 0.0
     curve = change_in_loss(view, leaf, across, reg_lambda)
     lowest = float(change_in_loss(view, leaf, np.array(best), reg_lambda))
     marks: list[Mark] = [Line(across, curve, legend=f"λ = {view.values['lambda']}")]
@@ -184,7 +184,7 @@ def shrink(view: TreeView, focus: Focus) -> Scene:
         view.about_node(leaf)
         | {"w": show(view.leaf_step(leaf)), "value": show(view.leaf_value(leaf))},
         [THE_MODEL, chart, weight_grid(view, leaf, focus, "eta")],
-        sentence="sentence" if view.params.eta < 1 else "sentence_whole",
+        sentence="sentence" if (view.params.eta or 0) < 1 else "sentence_whole",
         spotlight=Spotlight(node=view.paths[leaf]),
         notes=[why("eta_in_leaf")],
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import NumberColumn, show, show_signed
+from boostscope.story.panels import Panel
 from boostscope.story.pictures.axes import number_axis
 from boostscope.story.pictures.grids import choosing_grid, numbers
 from boostscope.story.pictures.row_charts import RowSlots, residual_axis, target_axis
@@ -97,7 +98,7 @@ def move(view: RoundView, focus: Focus) -> Scene:
             text("pictures.titles.move"),
         )
         y_axis = target_axis(view, before, after)
-    marks += [
+    marks[:0] = [
         slots.dots(before, "faint", text("labels.before"), hollow=True),
         slots.stems(before, after, "model", text("pictures.legends.move"), arrow=True),
     ]
@@ -112,7 +113,7 @@ def move(view: RoundView, focus: Focus) -> Scene:
     key = {"dart": "dart.move", "gblinear": "linear.move"}.get(
         view.params.booster, view.task.key("move")
     )
-    panels = [slots.chart(title, y_axis, marks), choosing_grid(view, columns, focus)]
+    panels: list[Panel] = [slots.chart(title, y_axis, marks), choosing_grid(view, columns, focus)]
     return narrate(key, values, [THE_MODEL, *panels], spotlight=spotlight)
 
 
