@@ -2,7 +2,7 @@
 
 python benchmarks/engine_memory.py [SHAPE ...] [--methods exact hist]
 
-Every figure comes from a fresh process, in which a tiny run has already loaded the code.
+Every figure comes from a fresh process, in which a small run has already loaded the code.
 """
 
 import argparse
@@ -12,7 +12,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from engine_shapes import chosen_shapes, print_row, table_for, train_boostscope, train_xgboost
+from engine_shapes import (
+    chosen_shapes,
+    print_row,
+    table_for,
+    train_boostscope,
+    train_xgboost,
+    warm_up,
+)
 
 THREADS = 2
 ROUNDS = 2  # The peak comes with the first trees.
@@ -25,7 +32,7 @@ def megabytes(field):
 def peak(train, shape, method):
     X, y = table_for(shape)
     shape = replace(shape, sorting_rounds=ROUNDS, hist_rounds=ROUNDS)
-    train(X[:600, :50].copy(), y[:600], shape, method, THREADS)
+    warm_up(train, X, y, shape, method, THREADS)
     ctypes.CDLL(None).malloc_trim(0)  # Memory freed so far must not hide what training takes.
     Path("/proc/self/clear_refs").write_text("5")  # Resets this process's recorded peak.
     before = megabytes("VmRSS")

@@ -11,7 +11,7 @@ import numpy as np
 import xgboost
 from engine_shapes import best_time, chosen_shapes, duration, print_row, table_for, train_boostscope
 
-SHAP_ROWS = 1_000
+SHAP_ROWS = 500
 
 
 def compare(X, model, shape, threads):
@@ -26,7 +26,8 @@ def compare(X, model, shape, threads):
         ("predict", X, model.predict, booster.inplace_predict),
         ("SHAP", X[:SHAP_ROWS], model.contributions, library_shap),
     ]:
-        np.testing.assert_allclose(ours(rows[:200]), theirs(rows[:200]), atol=1e-4)
+        sample = rows[: 5_000 if task == "predict" else 100]  # This also compiles the kernels.
+        np.testing.assert_allclose(ours(sample), theirs(sample), atol=1e-4)
         mine, other = (best_time(partial(job, rows), 0.25)[0] for job in (ours, theirs))
         times = duration(mine), duration(other), f"{other / mine:.1f}"
         print_row(task, shape, model.rounds, f"{len(rows):,}", threads, *times)

@@ -1,7 +1,7 @@
 """The tables and contestants that the engine's benchmarks share."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ SHAPES = [
     Shape("pima", 768, 8, sorting_rounds=100),
     Shape("small", 10_000, 20, sorting_rounds=30),
     Shape("medium", 100_000, 20),
-    Shape("large", 1_000_000, 28, sorting_rounds=4, hist_rounds=50),
+    Shape("large", 1_000_000, 28, sorting_rounds=3, hist_rounds=50),
     Shape("wide", 10_000, 1_000, sorting_rounds=4, hist_rounds=20),
     Shape("half-missing", 100_000, 20),
     Shape("few-valued", 100_000, 20),
@@ -49,7 +49,7 @@ def chosen_shapes(names):
 
 
 def table_for(shape):
-    """Features and yes-or-no labels. Apart from Pima, eight features matter and the rest are noise."""
+    """Features and yes-or-no labels. In the made-up tables, only eight features matter."""
     if shape.name.startswith("pima"):
         table = built_in("pima").with_zeros_missing
         parts = table.training, table.held_out
@@ -104,6 +104,12 @@ def train_lightgbm(X, y, shape, method, threads):
     return lightgbm.train(settings, lightgbm.Dataset(X, y), shape.rounds(method))
 
 
+def warm_up(train, X, y, shape, method, threads):
+    """One tree on a corner of the table, large enough to compile or load all the code it needs."""
+    shape = replace(shape, sorting_rounds=1, hist_rounds=1)
+    train(X[:50_000, :8].copy(), y[:50_000], shape, method, threads)
+
+
 def best_time(job, seconds=0.5):
     """The quickest of as many runs as start within this time, and the result of the last."""
     times, deadline = [], time.perf_counter() + seconds
@@ -121,4 +127,4 @@ def print_row(*cells, is_header=False):
 
 
 def duration(seconds):
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.2f} s" if seconds >= 0.999 else f"{seconds * 1000:.3g} ms"

@@ -16,6 +16,7 @@ from engine_shapes import (
     train_boostscope,
     train_lightgbm,
     train_xgboost,
+    warm_up,
 )
 
 
@@ -29,9 +30,7 @@ def compare(X, y, shape, method, threads):
     trainers = [train_boostscope, train_xgboost, train_lightgbm][: 3 if method == "hist" else 2]
     times, losses = [], []
     for train in trainers:
-        train(
-            X[:600, :50].copy(), y[:600], shape, method, threads
-        )  # Compiles, or loads the library.
+        warm_up(train, X, y, shape, method, threads)
         seconds, model = best_time(partial(train, X, y, shape, method, threads))
         times.append(seconds)
         losses.append(f"{log_loss(model, X, y):.4f}")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boostscope.engine.bins import Bins, copy_to_rows
+from boostscope.engine.bins import Bins
 from boostscope.engine.columns import END, ROW, START, sorted_columns
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.data import Data
@@ -52,8 +52,10 @@ class GlobalSearch(HistSearch):
 
     def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.columns = sorted_columns(data, params.nthread)
-        most, is_complete = most_bins(data, params), len(self.columns.entries) == data.X.size
-        super().__init__(data, params, capacity, Bins(data.X.shape, most, most - is_complete))
+        most, rows = most_bins(data, params), data.row_count
+        has_missing = np.diff(self.columns.spans).ravel() < rows
+        bins = Bins(rows, np.full(data.feature_count, most), has_missing, bundles=False)
+        super().__init__(data, params, capacity, bins)
         self.sketches = [empty_sketch(data.row_count, most) for _ in range(self.threads)]
 
     def start(self, pairs: Array, sample: Sample) -> None:
@@ -67,11 +69,8 @@ class GlobalSearch(HistSearch):
                 self.sketches[part.number], bins.edges, bins.counts, bins.by_feature,
             )  # fmt: skip
 
-        def copy_rows(start: int, end: int) -> None:
-            copy_to_rows(bins.by_feature, start, end, bins.by_row)
-
         run_parts(bin_features, self.threads)
-        share(copy_rows, data.row_count, self.threads)
+        share(bins.pack_rows, data.row_count, self.threads)
 
 
 @kernel

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from boostscope.engine.bundles import bundle, pack_rows
 from boostscope.engine.columns import present_counts
-from boostscope.engine.compiling import Array, kernel, unsigned
+from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.cuts import quantile_cuts
 from boostscope.engine.data import Data
 from boostscope.engine.threads import share, thread_count
@@ -20,15 +21,20 @@ class Bins:
     stored twice: histograms read them a row at a time, and a split reads one feature.
     """
 
-    def __init__(self, shape: tuple[int, ...], most_bins: int, largest_code: int) -> None:
-        rows, features = shape
-        self.width = most_bins + 1
-        self.counts = np.zeros(features, np.int64)
-        self.edges = np.full((features, self.width), np.inf, np.float32)
+    def __init__(self, rows: int, counts: Array, has_missing: Array, bundles: bool) -> None:
+        self.counts = counts
+        self.edges = np.full((len(counts), counts.max() + 1), np.inf, np.float32)
         self.edges[:, 0] = -np.inf
-        code = np.uint8 if largest_code < 256 else np.uint16
-        self.by_row: Array = np.empty((rows, features), code)
-        self.by_feature: Array = np.empty((features, rows), code)
+        sizes = counts + has_missing
+        self.bundles = bundle(sizes, rows if bundles else 0)
+        self.width = int(max(counts.max() + 1, self.bundles.combinations.max()))  # Of a histogram.
+        code = np.uint8 if sizes.max() <= 256 else np.uint16
+        self.by_row: Array = np.empty((rows, len(self.bundles.combinations)), code)
+        self.by_feature: Array = np.empty((len(counts), rows), code)
+
+    def pack_rows(self, start: int, end: int) -> None:
+        """Brings these rows of `by_row` into line with `by_feature`."""
+        pack_rows(self.by_feature, self.bundles, start, end, self.by_row)
 
     def cuts(self, feature: int) -> Array:
         return self.edges[feature, 1 : self.counts[feature] + 1].copy()
@@ -36,16 +42,14 @@ class Bins:
 
 def bins_from_cuts(X: Array, cuts: Sequence[Array], nthread: int) -> Bins:
     counts = np.array([len(feature_cuts) for feature_cuts in cuts])
-    is_complete = present_counts(X) == len(X)
-    bins = Bins(X.shape, int(counts.max()), int((counts - is_complete).max()))
-    bins.counts[:] = counts
+    bins = Bins(len(X), counts, present_counts(X) < len(X), bundles=True)
     for feature, feature_cuts in enumerate(cuts):
         bins.edges[feature, 1 : len(feature_cuts) + 1] = feature_cuts
 
     def job(start: int, end: int) -> None:
         values, found = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint32)
         _find_bins(X, start, end, bins.edges, bins.counts, values, found, bins.by_feature)
-        copy_to_rows(bins.by_feature, start, end, bins.by_row)
+        bins.pack_rows(start, end)
 
     share(job, len(X), thread_count(nthread, 4 * X.size))
     return bins
@@ -88,11 +92,3 @@ def _find_bins(
             codes = by_feature[feature, first:]
             for row in range(len(block)):
                 codes[row] = found[row] if values[row] == values[row] else count
-
-
-@kernel
-def copy_to_rows(by_feature: Array, start: int, end: int, by_row: Array) -> None:
-    for first in range(start, end, BLOCK):
-        for feature in range(len(by_feature)):
-            for row in range(first, min(first + BLOCK, end)):
-                by_row[unsigned(row), feature] = by_feature[feature, unsigned(row)]

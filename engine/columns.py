@@ -8,14 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, kernel, single, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.data import Data
+from boostscope.engine.machine import prefetch
 from boostscope.engine.scan import in_order
 from boostscope.engine.threads import share, thread_count
 
 NEW_VALUE = 1 << 31
 ROW = NEW_VALUE - 1
 START, END = 0, 1
+ENTRIES_AHEAD = 96
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,12 @@ def _read_keys(keys: Array, column: Array) -> int:
     return distinct
 
 
+@inlined
+def row_ahead(column: Array, position: int) -> int:
+    """A column jumps about among the rows, so a scan asks early for the memory it will need."""
+    return int(column[unsigned(min(position + ENTRIES_AHEAD, len(column) - 1))] & ROW)
+
+
 @kernel
 def divide_column(source: Array, target: Array, went_left: Array, spare: Array) -> int:
     """Writes the entries that went left, then the others, both still sorted. Counts the former.
@@ -96,6 +104,7 @@ def divide_column(source: Array, target: Array, went_left: Array, spare: Array) 
     lefts = 0
     new_on_left = new_on_right = NEW_VALUE
     for position in range(len(source)):
+        prefetch(went_left, row_ahead(source, position))
         entry = source[position]
         left = went_left[entry & ROW]
         # A change of value is news to both sides, until each has received its next row.

@@ -5,6 +5,7 @@ and any number of threads may run kernels at once.
 """
 
 import hashlib
+import math
 import os
 import shutil
 import sys
@@ -23,7 +24,7 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Rounds to float32. The library does so at fixed places, and its ties depend on them.
-single: Callable[[Any], Any] = np.float32
+single = cast(Callable[[Any], float], np.float32)
 # An index known not to be negative spares numba the test for Python's `array[-1]`.
 unsigned: Callable[[Any], Any] = np.uintp
 
@@ -79,6 +80,14 @@ def inlined(function: Function) -> Function:
 def is_compiled() -> bool:
     """Whether the cache holds the exact method, so that a first tree needs no compiling."""
     return CACHE is not None and any(CACHE.glob("*/exact.search_columns-*.nbc"))
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: type) -> Array:
+    """An array that begins on a cache line, where wide instructions read fastest."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.empty(size + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    return room[start : start + size].view(dtype).reshape(shape)
 
 
 def read_only(array: Array) -> Array:

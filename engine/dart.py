@@ -21,7 +21,7 @@ def dropped_trees(params: Params, round_index: int, weights: Array) -> Array:
     dropped = np.flatnonzero(by_tree < params.rate_drop * odds)
     if params.one_drop and len(dropped) == 0:
         running = np.cumsum(odds)
-        return np.atleast_1d(np.searchsorted(running, fallback * running[-1]))
+        return np.array([np.searchsorted(running, fallback * running[-1])])
     return dropped
 
 

@@ -12,6 +12,7 @@ from boostscope.problem import Problem
 
 Prepared = TypeVar("Prepared")
 PREPARATIONS_KEPT = 6
+CHUNK = 2**17  # Cells checked at once, so that checking needs no second table.
 MOST_ROWS = 2**30
 
 
@@ -30,17 +31,26 @@ def _floats(values: ArrayLike, name: str) -> Array:
         raise Problem("engine.not_numeric", name=name) from None
 
 
-def checked_features(X: ArrayLike, feature_count: int | None = None) -> Array:
+def feature_table(X: ArrayLike, feature_count: int | None = None) -> Array:
     """Rows × features as float32, in which NaN means missing."""
     table = _floats(X, "X")
     if table.ndim != 2:
         raise Problem("engine.not_a_table", shape=table.shape)
     if feature_count is not None and table.shape[1] != feature_count:
         raise Problem("engine.feature_count", found=table.shape[1], expected=feature_count)
+    return table
+
+
+def refuse_infinite(table: Array) -> None:
     cells = table.ravel()
-    if cells.size and np.isinf([np.fmin.reduce(cells), np.fmax.reduce(cells)]).any():
+    if any(np.isinf(cells[at : at + CHUNK]).any() for at in range(0, cells.size, CHUNK)):
         row, column = np.argwhere(np.isinf(table))[0].tolist()
         raise Problem("engine.infinite_value", row=row + 1, column=column + 1)
+
+
+def checked_features(X: ArrayLike, feature_count: int | None = None) -> Array:
+    table = feature_table(X, feature_count)
+    refuse_infinite(table)
     return table
 
 

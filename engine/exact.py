@@ -4,8 +4,16 @@ import math
 
 import numpy as np
 
-from boostscope.engine.columns import END, ROW, START, divide_column, divide_columns, sorted_columns
-from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.columns import (
+    END,
+    ROW,
+    START,
+    divide_column,
+    divide_columns,
+    row_ahead,
+    sorted_columns,
+)
+from boostscope.engine.compiling import Array, inlined, kernel, single
 from boostscope.engine.data import Data
 from boostscope.engine.gain import Rules
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, prefetch, put_pair
@@ -16,7 +24,6 @@ from boostscope.engine.scan import Groups, empty_sums, offer
 from boostscope.engine.search import Search
 from boostscope.engine.threads import Part
 
-AHEAD = 96
 NOTHING = single(math.nan)
 
 
@@ -25,7 +32,7 @@ def sum_column(column: Array, pairs: Array, sums: Array) -> int:
     """Running sums of g and h at each change of value. Returns the number of distinct values."""
     distinct, total = 0, no_pair()
     for position in range(len(column)):
-        prefetch(pairs, 2 * (column[unsigned(min(position + AHEAD, len(column) - 1))] & ROW))
+        prefetch(pairs, 2 * row_ahead(column, position))
         entry = column[position]
         put_pair(
             sums, distinct, total

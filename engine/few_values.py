@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.bins import copy_to_rows
 from boostscope.engine.columns import ROW, Columns
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.exact import NOTHING, ExactSearch, threshold_between
 from boostscope.engine.gain import Rules
-from boostscope.engine.hist import FEATURES_AT_ONCE, build_histogram, sum_bins
+from boostscope.engine.hist import COLUMNS_AT_ONCE, build_histogram, sum_bins
 from boostscope.engine.nodes import SUM, H
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample
@@ -56,9 +55,7 @@ def _tally(data: Data, columns: Columns) -> Tally:
     by_feature = np.full((len(features), data.row_count), missing, np.uint8)
     for index, feature in enumerate(features.tolist()):
         _number_values(columns.of(feature), data.X, feature, values[index], by_feature[index])
-    by_row = np.empty(by_feature.shape[::-1], np.uint8)
-    copy_to_rows(by_feature, 0, data.row_count, by_row)
-    return Tally(features, values, by_row, columns.ascends[features])
+    return Tally(features, values, by_feature.T.copy(), columns.ascends[features])
 
 
 @kernel
@@ -80,8 +77,8 @@ def search_tally(
     """Offers each node first..last the best splits of the tally's features start..end."""
     for index in range(first, last):
         node = nodes[index]
-        for low in range(start, end, FEATURES_AT_ONCE):
-            high = min(low + FEATURES_AT_ONCE, end)
+        for low in range(start, end, COLUMNS_AT_ONCE):
+            high = min(low + COLUMNS_AT_ONCE, end)
             build_histogram(histogram, low, high, rows[node.start : node.end], tally.by_row, pairs)
             for place in range(low, high):
                 cells, feature = histogram[place], tally.features[place]

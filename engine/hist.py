@@ -3,6 +3,7 @@
 import numpy as np
 
 from boostscope.engine.bins import Bins
+from boostscope.engine.bundles import Bundles, unbundle
 from boostscope.engine.compiling import Array, inlined, kernel, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.gain import Rules
@@ -20,43 +21,51 @@ from boostscope.engine.threads import Part
 SCRATCH_SLOTS = 2
 MOST_SLOTS = 2**15 - 1
 MOST_BYTES = 2**28
-# Wide tables are taken this many features at a time, whose histograms fit in the cache.
-FEATURES_AT_ONCE = 64
+# Wide tables are taken this many columns at a time, whose histograms fit in the cache.
+COLUMNS_AT_ONCE = 64
+USUAL_WIDTH = 257
 
 
 @inlined
-def add_to(cells: Array, feature: int, code: int, pair: object) -> None:
-    cell = feature * cells.shape[1] + code
+def add_to(cells: Array, cell: int, pair: object) -> None:
     put_pair(cells, cell, add_pairs(pair_at(cells, cell), pair))
+
+
+@inlined
+def add_rows(cells: Array, width: int, low: int, rows: Array, by_row: Array, pairs: Array) -> None:
+    for position in range(len(rows)):
+        coming = rows[unsigned(min(position + ROWS_AHEAD, len(rows) - 1))]
+        prefetch(pairs, 2 * coming)
+        prefetch(by_row, coming * by_row.shape[1] + low)
+        prefetch(by_row, coming * by_row.shape[1] + low + len(cells) - 1)
+        pair, codes = pair_at(pairs, rows[position]), by_row[rows[position]]
+        for four in range(len(cells) // 4):  # A loop of fixed length costs no counting.
+            for step in range(4):
+                column = 4 * four + step
+                add_to(cells, column * width + codes[unsigned(low + column)], pair)
+        for column in range(len(cells) & -4, len(cells)):
+            add_to(cells, column * width + codes[unsigned(low + column)], pair)
 
 
 @kernel
 def build_histogram(
     histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
 ) -> None:
-    """Sums the rows' g and h into histogram[feature, bin], for the features low..high."""
+    """Sums the rows' g and h into histogram[column, bin], for the columns low..high of `by_row`."""
     cells, width = histogram[low:high], histogram.shape[1]
-    features = len(cells)
-    for cell in range(features * width):
+    for cell in range(len(cells) * width):
         put_pair(cells, cell, no_pair())
-    for position in range(len(rows)):
-        coming = rows[unsigned(min(position + ROWS_AHEAD, len(rows) - 1))]
-        prefetch(pairs, 2 * coming)
-        prefetch(by_row, coming * by_row.shape[1] + low)
-        prefetch(by_row, coming * by_row.shape[1] + high - 1)
-        pair, codes = pair_at(pairs, rows[position]), by_row[rows[position]]
-        for four in range(features // 4):  # A loop of fixed length costs no counting.
-            for feature in range(4):
-                add_to(cells, 4 * four + feature, codes[unsigned(low + 4 * four + feature)], pair)
-        for feature in range(features & -4, features):
-            add_to(cells, feature, codes[unsigned(low + feature)], pair)
+    if width == USUAL_WIDTH:  # Given a constant, the compiler makes the loop a fifth quicker.
+        add_rows(cells, USUAL_WIDTH, low, rows, by_row, pairs)
+    else:
+        add_rows(cells, width, low, rows, by_row, pairs)
 
 
 @kernel
 def subtract_histogram(parent: Array, child: Array, low: int, high: int) -> None:
     """Turns the parent's histogram into that of the child's sibling."""
-    for feature in range(low, high):
-        whole, part = parent[feature], child[feature]
+    for column in range(low, high):
+        whole, part = parent[column], child[column]
         for cell in range(len(whole)):
             g, h = whole[cell].g - part[cell].g, whole[cell].h - part[cell].h
             whole[cell].g, whole[cell].h = g, h
@@ -99,18 +108,20 @@ def search_bins(
     allowed: Array,
     rows: Array,
     by_row: Array,
+    bundles: Bundles,
     edges: Array,
     counts: Array,
     pairs: Array,
     slots: Array,
+    own: Array,
     sums: Array,
     rules: Rules,
 ) -> None:
-    """Finds the best split of each node first..last among the features start..end."""
+    """Finds the best split of each node first..last among the columns start..end of `by_row`."""
     for eldest in range(first, last, 2):
         siblings = range(eldest, min(eldest + 2, last))
-        for low in range(start, end, FEATURES_AT_ONCE):
-            high = min(low + FEATURES_AT_ONCE, end)
+        for low in range(start, end, COLUMNS_AT_ONCE):
+            high = min(low + COLUMNS_AT_ONCE, end)
             for index in siblings:
                 node = nodes[index]
                 if not node.subtracted:
@@ -122,9 +133,17 @@ def search_bins(
                 if node.subtracted:
                     sibling = nodes[2 * eldest + 1 - index]
                     subtract_histogram(histogram, slots[sibling.slot], low, high)
-                for feature in range(low, high):
-                    if allowed[(index - first) % len(allowed), feature]:
-                        groups = sum_bins(histogram[feature], counts[feature], sums)
+                marks = allowed[(index - first) % len(allowed)]
+                for column in range(low, high):
+                    features = range(bundles.starts[column], bundles.starts[column + 1])
+                    for feature in features:
+                        if not marks[feature]:
+                            continue
+                        cells = histogram[column]
+                        if len(features) > 1:
+                            unbundle(cells, bundles, column, feature, own)
+                            cells = own
+                        groups = sum_bins(cells, counts[feature], sums)
                         offer(nodes, index, feature, sums, groups, rules)
                 if node.feature >= 0:
                     node.threshold = edges[node.feature, node.boundary]
@@ -137,22 +156,23 @@ class HistSearch(Search):
         kept = (capacity + 1) // 2  # One for the root, and one more for each split.
         if params.max_depth and params.grow_policy == "depthwise":
             kept = min(kept, 2 ** min(max(params.max_depth - 2, 0), 31))
-        shape = data.feature_count, bins.width
+        shape = bins.by_row.shape[1], bins.width
         kept = max(1, min(kept, MOST_BYTES // (SUM.itemsize * shape[0] * shape[1])))
         self.slots = np.empty((min(SCRATCH_SLOTS + kept, MOST_SLOTS), *shape), SUM)
         self.sums = [empty_sums(bins.width) for _ in range(self.threads)]
+        self.own = [empty_sums(bins.width) for _ in range(self.threads)]
 
     def start(self, pairs: Array, sample: Sample) -> None:
         self.pairs = pairs
 
     def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
-        bins, features = self.bins, self.data.feature_count
+        bins = self.bins
 
-        def job(own: Array, part: Part) -> None:
-            start, end = part.of(features)
+        def job(copy: Array, part: Part) -> None:
             search_bins(
-                own, first, last, start, end, allowed, rows, bins.by_row, bins.edges, bins.counts,
-                self.pairs, self.slots, self.sums[part.number], self.rules,
+                copy, first, last, *part.of(bins.by_row.shape[1]), allowed, rows,
+                bins.by_row, bins.bundles, bins.edges, bins.counts, self.pairs,
+                self.slots, self.own[part.number], self.sums[part.number], self.rules,
             )  # fmt: skip
 
         assign_slots(nodes, first, last, len(self.slots))

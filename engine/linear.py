@@ -7,7 +7,7 @@ import numpy as np
 
 from boostscope.engine.boosters import Booster
 from boostscope.engine.compiling import Array, inlined, kernel, single
-from boostscope.engine.data import Data
+from boostscope.engine.data import Data, refuse_infinite
 from boostscope.engine.model import Model
 from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective
@@ -112,10 +112,11 @@ class LinearModel(Model):
         return LinearModel(self.objective, self.base_scores, history, best)
 
     def margins(self, X: Array, rounds: int) -> Array:
+        refuse_infinite(X)
         return linear_margins(X, self.history[rounds], self.base_margin)
 
     def importance(self, kind: str = "weight") -> Array:
-        """As in the library, only `weight` exists: the coefficients (features × classes if many)."""
+        """As in the library, only `weight` exists: the coefficients, or features × classes."""
         Setting("kind", str, "weight", choices=("weight",)).check(kind)
         weights = self.coefficients[:, :BIAS].astype(np.float64)
         return weights.T if self.class_count > 1 else weights.ravel()

@@ -94,4 +94,4 @@ class LinearReplay(Round):
         for feature in range(BIAS, self.data.feature_count)[taken:steps]:
             move(self.data.X, feature, pairs, coefficients, self._pace)
         self._latest = steps, pairs, coefficients
-        return pairs[:, G].copy()
+        return np.array(pairs[:, G])

@@ -70,6 +70,16 @@ def _prefetch(_typing: Any, array: Any, _offset: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
+def _settle(_typing: Any) -> Any:
+    """Waits some nanoseconds, after which memory is read afresh, with other threads' writes."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, _arguments: Any) -> None:
+        builder.fence("seq_cst")
+
+    return types.void(), generate
+
+
+settle = intrinsic(_settle)
 no_pair = intrinsic(_no_pair)
 pair_at = intrinsic(_pair_at)
 put_pair = intrinsic(_put_pair)

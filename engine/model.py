@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boostscope.engine.compiling import Array, read_only
-from boostscope.engine.data import checked_features
+from boostscope.engine.data import checked_features, feature_table
 from boostscope.engine.forest import Forest
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.setting import Setting
@@ -78,14 +78,14 @@ class Model:
     def predict(
         self, X: ArrayLike, output_margin: bool = False, rounds: int | None = None
     ) -> Array:
-        """One float32 a row, or rows × classes; after `rounds` rounds, or all (not just the best)."""
-        table = checked_features(X, self.feature_count)
+        """One float32 a row, or rows × classes. By default every round counts, past the best."""
+        table = feature_table(X, self.feature_count)
         margins = self.margins(table, self.rounds if rounds is None else self._checked(rounds))
         margin = np.ascontiguousarray(margins.T) if self.class_count > 1 else margins[0]
         return margin if output_margin else self.objective.predict(margin)
 
     def margins(self, X: Array, rounds: int) -> Array:
-        """Classes × rows, for features that are checked already."""
+        """Classes × rows, for a read-only float32 table of the right width."""
         return self.weighted_margins(X, self.weights_after(rounds))
 
     def weighted_margins(self, X: Array, weights: Array) -> Array:
@@ -107,7 +107,7 @@ class Model:
             yield margins
 
     def importance(self, kind: str = "weight") -> Array:
-        """By feature: its splits counted (`weight`), or their gain or cover, averaged or totalled."""
+        """By feature: its splits counted (`weight`), or the mean or total gain or cover."""
         Setting("kind", str, "weight", choices=IMPORTANCES).check(kind)
         nodes = self.forest.nodes
         splits = nodes[(nodes["left"] >= 0) & ~nodes["pruned"]]

@@ -152,7 +152,7 @@ def read_model(document: dict[str, Any]) -> Model:
         raise Problem("engine.model_too_large", limit=MOST_NODES)
     layout = _field(body, "gbtree_model_param", dict)
     per_round = classes * _count(layout, "num_parallel_tree", 1, MOST_NODES, 1)
-    history = []
+    history: list[Array] = []
     for holder in (booster, body):  # Where DART's weights are depends on the release.
         if (
             "weight_drop" in holder

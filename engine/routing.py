@@ -33,7 +33,7 @@ def route_by_value(
     X: Array,
     went_left: Array,
 ) -> None:
-    """For the parents of the nodes first..last: keeps left rows in `rows`, and the rest in `spare`."""
+    """Sorts out the rows of the parents of first..last: left in `rows`, right in `spare`."""
     for child in range(first, last, 2):
         parent = nodes[nodes[child].parent]
         feature, threshold = unsigned(parent.feature), parent.threshold

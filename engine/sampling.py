@@ -47,7 +47,7 @@ def list_rows(kept: Array, rows: Array) -> int:
 
 @kernel
 def draw_features(key: int, first: int, rate: float, offered: Array, kept: Array) -> None:
-    """Each row of `kept` takes max(1, ⌊rate × count⌋) of the offered features, all equally likely."""
+    """Each row of `kept` takes max(1, ⌊rate × count⌋) of the offered features, fairly."""
     count = 0
     for is_offered in offered:
         count += is_offered

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from boostscope.engine.compiling import Array
+from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.data import Data
 from boostscope.engine.gain import rules_of
 from boostscope.engine.params import Params
@@ -22,6 +22,7 @@ class Search(ABC):
         self.threads = min(thread_count(params.nthread, data.X.size), data.feature_count)
         self._spare = np.empty(data.row_count, np.uint32)
         self._lefts = np.empty((self.threads, capacity), np.int64)
+        self._copies: list[Array] = []  # Each further thread writes its splits to one of these.
 
     @abstractmethod
     def start(self, pairs: Array, sample: Sample) -> None:
@@ -49,7 +50,7 @@ class Search(ABC):
         if self.threads > 1:
             parents = nodes["parent"][first], nodes["parent"][last - 1]
             count = int(nodes["end"][parents[1]] - nodes["start"][parents[0]])
-            pieces = thread_count(self.threads, 3 * count)
+            pieces = thread_count(self.threads, 2 * count)
         batch = nodes, first, last, rows, self._spare, self._lefts[:pieces]
         if pieces == 1:
             route(*batch, 0, *table)
@@ -70,10 +71,25 @@ class Search(ABC):
         if parts == 1:
             job(nodes, WHOLE)
             return
-        copies = [np.frombuffer(bytearray(nodes[:last]), nodes.dtype) for _ in range(parts - 1)]
-        run_parts(lambda part: job(copies[part.number - 1] if part.number else nodes, part), parts)
-        mine = nodes[first:last]
-        for copy in copies:
-            theirs = copy[first:]
-            wins_tie = (theirs["gain"] == mine["gain"]) & (theirs["feature"] < mine["feature"])
-            np.copyto(mine, theirs, where=(theirs["gain"] > mine["gain"]) | wins_tie)
+        if not self._copies:
+            self._copies = [np.empty_like(nodes) for _ in range(self.threads - 1)]
+        copies = [nodes, *self._copies[: parts - 1]]
+        for copy in copies[1:]:
+            _copy_nodes(nodes, first, last, copy)
+        run_parts(lambda part: job(copies[part.number], part), parts)
+        for copy in copies[1:]:
+            _keep_better(nodes, first, last, copy)
+
+
+@kernel
+def _copy_nodes(nodes: Array, first: int, last: int, copy: Array) -> None:
+    for index in range(first, last):
+        copy[index] = nodes[index]
+
+
+@kernel
+def _keep_better(nodes: Array, first: int, last: int, copy: Array) -> None:
+    for index in range(first, last):
+        mine, other = nodes[index], copy[index]
+        if other.gain > mine.gain or (other.gain == mine.gain and other.feature < mine.feature):
+            nodes[index] = other

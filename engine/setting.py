@@ -1,6 +1,5 @@
 """What a setting may be: its type, its range and when it matters."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -57,13 +56,14 @@ class Setting:
     def _number(self, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, Real) or value != value:
             raise Problem("engine.not_a_number", name=self.name, value=value)
-        if not -LARGEST_FLOAT32 <= float(min(max(value, -1e300), 1e300)) <= LARGEST_FLOAT32:
+        number: Any = value.item() if isinstance(value, np.generic) else value
+        if abs(number) > LARGEST_FLOAT32:
             raise Problem("engine.beyond_float32", name=self.name)
         if self.kind is float:
-            return float(value)
-        if value != math.floor(value):
+            return float(number)
+        if number != int(number):
             raise Problem("engine.not_whole", name=self.name, value=value)
-        return math.floor(value)
+        return int(number)
 
     def _check_range(self, value: float) -> None:
         name, low, high = self.name, self.low, self.high

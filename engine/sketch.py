@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.columns import ROW
+from boostscope.engine.columns import ROW, row_ahead
 from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.cuts import choose_bins, cut_beyond
+from boostscope.engine.machine import prefetch
 from boostscope.engine.nodes import H
 
 
@@ -41,6 +42,7 @@ def sketch_weights(pairs: Array, sample_weights: Array | None, sampled: Array | 
 def _weigh_values(column: Array, weights: Array, sketch: Sketch) -> int:
     distinct, total = 0, 0.0
     for position in range(len(column)):
+        prefetch(weights, row_ahead(column, position))
         entry = column[position]
         sketch.below[unsigned(distinct)], sketch.positions[unsigned(distinct)] = total, position
         distinct += entry >> 31

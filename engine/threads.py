@@ -1,17 +1,15 @@
 """Shares large jobs among threads. Work is divided so that no sum depends on their number."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import NamedTuple, TypeVar
+
+from boostscope.engine.workers import CORES, CREW
 
 Result = TypeVar("Result")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-# Waking a thread takes about as long as visiting this many cells of a table.
-CELLS_PER_THREAD = 150_000
-
-_pool = ThreadPoolExecutor(CORES, thread_name_prefix="boostscope-engine")
+# A part of a job must visit this many cells of a table to be worth handing over.
+CELLS_PER_THREAD = 40_000
 
 
 def thread_count(nthread: int, cells: int) -> int:
@@ -34,16 +32,23 @@ WHOLE = Part(0, 1)
 
 
 def run_parts(job: Callable[[Part], Result], parts: int) -> list[Result]:
-    """Runs every part of a job at once. The calling thread takes the first."""
+    """Runs every part of a job at once. The calling thread takes those that find no worker."""
     if parts == 1:
         return [job(WHOLE)]
-    others = [_pool.submit(job, Part(number, parts)) for number in range(1, parts)]
+    workers = CREW.borrow(parts - 1)
+    own = parts - len(workers)
+    pending = [w.start(partial(job, Part(number, parts))) for number, w in enumerate(workers, own)]
     try:
-        mine = job(Part(0, parts))
-    except BaseException:
-        wait(others)
-        raise
-    return [mine, *(other.result() for other in others)]
+        results = [job(Part(number, parts)) for number in range(own)]
+    finally:
+        try:
+            outcomes = [ticket.outcome() for ticket in pending]
+        finally:
+            CREW.give_back(workers)
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    return results + outcomes
 
 
 def share(job: Callable[[int, int], Result], size: int, threads: int) -> list[Result]:

@@ -39,8 +39,8 @@ class AbsoluteError(Objective):
 
     def scale(self, y: ArrayLike, margin: ArrayLike, weights: ArrayLike | None = None) -> float:
         """S at these margins: the square of the weighted mean of √|r|."""
-        roots = np.sqrt(np.abs(single(margin).ravel() - single(y)))
-        heft = np.ones_like(roots) if weights is None else single(weights)
+        roots = np.sqrt(np.abs(np.asarray(margin, np.float32).ravel() - np.asarray(y, np.float32)))
+        heft = np.ones_like(roots) if weights is None else np.asarray(weights, np.float32)
         return float(single((floats(heft * roots).sum() / floats(heft).sum()) ** 2))
 
     def loss(self, y: ArrayLike, margin: ArrayLike, scale: float | None = None) -> Array:

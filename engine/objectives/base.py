@@ -65,7 +65,7 @@ class Objective(ABC):
 
     def starting_score(self, data: Data) -> ArrayLike:
         """The `base_score` when none is given: by default, the weighted mean label."""
-        return np.average(floats(data.y), weights=data.weights)
+        return floats(np.average(floats(data.y), weights=data.weights))
 
     def library_config(self) -> dict[str, Any]:
         """How an XGBoost JSON model describes this objective."""

@@ -23,7 +23,7 @@ class CustomObjective(Objective):
     """
 
     name = "custom"
-    metrics = ("loss", "rmse", "mae")
+    metrics: tuple[str, ...] = ("loss", "rmse", "mae")
 
     def __init__(self, gradients: Gradients, loss: Loss | None = None) -> None:
         self._gradients, self._loss = gradients, loss

@@ -56,7 +56,8 @@ class Softmax(Objective):
         _fill(data.y, weights, margins, pairs)
 
     def predict(self, margin: ArrayLike) -> Array:
-        powers = np.exp(np.asarray(margin) - np.max(margin, axis=-1, keepdims=True))
+        margins = np.asarray(margin)
+        powers = np.exp(margins - margins.max(axis=-1, keepdims=True))
         return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
     def check(self, data: Data) -> None:
@@ -66,8 +67,8 @@ class Softmax(Objective):
     def starting_score(self, data: Data) -> ArrayLike:
         """The logarithms of the classes' shares, centred. Here `base_score` is a margin."""
         totals = np.bincount(data.y.astype(np.intp), data.weights, self.class_count)
-        shares = single(totals * (1 / totals.sum()))
-        logarithms = single(np.log(floats(shares + single(1e-6))))
+        shares = (totals * (1 / totals.sum())).astype(np.float32)
+        logarithms = np.log(floats(shares + single(1e-6))).astype(np.float32)
         return np.asarray(logarithms - np.cumsum(logarithms / single(self.class_count))[-1])
 
     def line_search(self, y: Array, margin: Array, weights: Array, pairs: Array) -> float:

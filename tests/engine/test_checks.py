@@ -137,6 +137,9 @@ def test_predictions_check_their_input_too():
     for call in (model.predict, model.contributions, model.trees[0].leaves_of):
         with pytest.raises(Problem, match="have 2"):
             call([[1, 2]])
+        for rows in (1, 5000):
+            with pytest.raises(Problem, match=f"row {rows}, column 1"):
+                call([[0]] * (rows - 1) + [[INF]])
     with pytest.raises(Problem, match="rounds"):
         model.predict(X, rounds=3)
 

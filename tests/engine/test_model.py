@@ -75,6 +75,15 @@ def test_contributions_are_shapley_values():
             assert values[feature] == pytest.approx(shapley, abs=1e-6)
 
 
+@pytest.mark.parametrize("settings", [{"max_depth": 9}, {"tree_method": "exact", "gamma": 2}])
+def test_a_long_table_is_predicted_as_its_single_rows_are(settings):
+    data = smooth_data(0, "multi:softprob", rows=5001, missing=0.2)
+    model = trained(data, plain_params("multi:softprob", **settings), 3).model
+    margins = model.predict(data.X, output_margin=True)
+    assert_allclose(margins, library_predict(loaded(model), data.X, output_margin=True), 1e-5, 1e-6)
+    assert_array_equal(margins[-9:], model.predict(data.X[-9:], output_margin=True))
+
+
 def test_a_model_without_rounds_or_rows():
     data = smooth_data(0)
     model = engine.train(data.X, data.y, rounds=0)

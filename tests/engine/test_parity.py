@@ -128,6 +128,19 @@ def test_exact_on_a_long_table_with_few_valued_features(weights):
 
 
 @needs_3_4
+def test_hist_on_features_that_share_a_column(monkeypatch):
+    monkeypatch.setattr("boostscope.engine.bundles.ROWS_PER_COMBINATION", 1)
+    bundled = 0
+    for seed in range(30):
+        data = awkward_data(seed, "binary:logistic", rows=160)
+        X = np.hstack([np.clip(data.X.round(), -1, 2), data.X, np.sign(data.X)])
+        params = random_params(seed, "binary:logistic", "hist")
+        training, _ = assert_matches_library(engine.Data(X, data.y), params)
+        bundled += training.booster.hist_bins.by_row.shape[1] < X.shape[1]
+    assert bundled > 20
+
+
+@needs_3_4
 def test_neighbouring_floats():
     random = np.random.default_rng(0)
     X = (np.float32(1).view(np.int32) + random.integers(6, size=(60, 2), dtype=np.int32)).view("f4")
