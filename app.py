@@ -17,19 +17,19 @@ def main() -> None:
     st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
     st.html(PAGES_FOLDER / "page.css")
     # Imported here so that the server can listen while numba is still loading.
-    from boostscope.pages.walkthrough import walkthrough
+    from boostscope.pages.navigation import show_current_page
 
-    pages = [st.Page(walkthrough, title=text("page.walkthrough"), default=True)]
-    st.navigation(pages, position="top").run()
+    show_current_page()
 
 
 def prepare_first_screen() -> None:
     from boostscope.runs.links import read_link
-    from boostscope.story.batches import batch_at
+    from boostscope.story.batches import batch_of
+    from boostscope.story.walkthrough import open_chapter
 
     link = read_link({})
-    batch_at(link.run, link.position, link.focus, alone=True)
-    batch_at(link.run, link.position, link.focus)
+    batch_of(open_chapter(link), link, alone=True)
+    batch_of(open_chapter(link), link)
 
 
 @asynccontextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from boostscope.datasets import made_up, penguins, pima, students
+from boostscope.datasets import made_up, penguins, pima, shapes, students
 from boostscope.datasets.table import Table
 from boostscope.problem import Problem
 
@@ -18,11 +18,12 @@ LOADERS: dict[str, Callable[[], Table]] = {
     "ranking": made_up.searches,
 }
 BUILT_IN_NAMES = tuple(LOADERS)
+LOADERS |= shapes.SHAPES
 
 
 @cache
 def built_in(name: str) -> Table:
     """The table as published. Pima's zeros are still zeros: see `Table.with_zeros_missing`."""
     if name not in LOADERS:
-        raise Problem("problems.unknown_table", name=name, known=", ".join(BUILT_IN_NAMES))
+        raise Problem("problems.unknown_table", name=name, known=", ".join(LOADERS))
     return LOADERS[name]()

@@ -1,6 +1,6 @@
 """A table ready for training: numbers for the engine, names for people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -54,6 +54,9 @@ class Table:
     # The settings that the table opens with, and further sets of them that are one click away.
     settings: Mapping[str, object] = field(default_factory=dict)
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+    # For a generated table: makes it afresh from a size, a noise and a share of missing values.
+    generate: "Callable[[int, float, float], Table] | None" = None
 
     @property
     def has_doubtful_zeros(self) -> bool:

@@ -1,27 +1,33 @@
 """The visitor's run. It lives in the page's address, so reloading and sharing need nothing more."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import streamlit as st
 
 from boostscope.problem import Problem
-from boostscope.runs.links import Link, read_link, run_query
+from boostscope.runs.links import Link, read_link
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import trained
+from boostscope.story.books import book
 from boostscope.wording import text
 
+PAGE = "page"
 MESSAGES = "messages"
 LAST_QUERY = "last_query"
 
 
+def current_page() -> str:
+    return str(st.session_state[PAGE])
+
+
 def current_link() -> Link:
-    """What the address asks for, or the table's own run if that cannot be trained."""
-    link = read_link(st.query_params.to_dict())
+    """What the address asks for, or the table's own run if the page cannot show that."""
+    page = book(current_page())
+    link = read_link(st.query_params.to_dict(), page.OWN_PARAMETERS)
     try:
-        trained(link.run)
+        page.open_chapter(link)
     except Problem as problem:
-        return replace(link, run=Run.of(link.run.table), problems=(*link.problems, problem))
+        return Link(Run.of(link.run.table), link.position, problems=(*link.problems, problem))
     return link
 
 
@@ -33,19 +39,34 @@ def is_newly_opened() -> bool:
     return is_new
 
 
-def switch_to(run: Run) -> None:
-    st.session_state[LAST_QUERY] = query = run_query(run)
-    st.query_params.from_dict(query)
-
-
-def change_settings(values: Mapping[str, object]) -> None:
+def change(make_link: Callable[[Link], Link]) -> None:
+    """Moves to another link, unless the page cannot show it. Then it says why, and stays."""
     try:
-        run = current_link().run.switched(values)
-        trained(run)
+        link = make_link(current_link())
+        book(current_page()).open_chapter(link)
     except Problem as problem:
         tell(text("problems.not_applied", problem=problem))
     else:
-        switch_to(run)
+        st.session_state[LAST_QUERY] = link.query
+        st.query_params.from_dict(link.query)
+
+
+def switch_to(run: Run) -> None:
+    change(lambda link: replace(link, run=run, own=link.own if run.table is link.run.table else {}))
+
+
+def change_settings(values: Mapping[str, object]) -> None:
+    change(lambda link: replace(link, run=link.run.switched(values)))
+
+
+def change_own(values: Mapping[str, str]) -> None:
+    """Sets parameters of the page's own. An empty value removes one."""
+
+    def changed(link: Link) -> Link:
+        own = {**link.own, **values}
+        return replace(link, own={name: value for name, value in own.items() if value})
+
+    change(changed)
 
 
 def tell(message: str) -> None:

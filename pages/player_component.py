@@ -1,7 +1,8 @@
-"""The player as a Streamlit component."""
+"""The player as a Streamlit component, showing the current page's book."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from urllib.parse import parse_qsl
 
@@ -9,10 +10,16 @@ import orjson
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from boostscope.pages import address
 from boostscope.pages.routes import static_path
 from boostscope.runs.links import Link, read_link
+from boostscope.runs.position import Focus
+from boostscope.story.batches import batch_of
+from boostscope.story.books import book
+from boostscope.wording import text
 
-KEY = "player"
+# What the player asks a page to do, as the names and values of a query.
+Request = dict[str, str]
 
 
 @cache
@@ -23,18 +30,38 @@ def component() -> ComponentRenderer:
     return st.components.v2.component("boostscope_player", js=script, isolate_styles=False)
 
 
-def reported_place() -> Link | None:
-    """The table and position that the player last reported."""
-    state = st.session_state.get(KEY) or {}
-    report = state.get("one_more") or state.get("place")
-    return read_link(dict(parse_qsl(str(report)))) if report else None
+def at_reported_place(link: Link, key: str) -> Link:
+    """The link at the position that the player last reported for the same table."""
+    state = st.session_state.get(key) or {}
+    place = (state.get("act") or state).get("place")
+    report = read_link(dict(parse_qsl(str(place)))) if place else None
+    position = report.position if report and report.run.table is link.run.table else link.position
+    return replace(link, position=position, focus=Focus())
 
 
-def show_player(batch: bytes, messages: Sequence[str], on_one_more: Callable[[], None]) -> None:
+def mention_faults(link: Link) -> None:
+    for problem in link.problems:
+        address.tell(text("problems.default_used", problem=problem))
+    if not book(address.current_page()).open_chapter(link).has(link.position):
+        address.tell(text("problems.no_such_place"))
+
+
+def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
+    page = address.current_page()
+    key = f"player-{page}"
+    if address.is_newly_opened():
+        mention_faults(link)
+    link = at_reported_place(link, key)
+    batch = orjson.Fragment(batch_of(book(page).open_chapter(link), link, alone=True))
+
+    def pass_on_request() -> None:
+        request = str(st.session_state[key]["act"]["request"])
+        on_request(dict(parse_qsl(request, keep_blank_values=True)))
+
     component()(
-        key=KEY,
+        key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
-        data=orjson.dumps({"batch": orjson.Fragment(batch), "messages": messages}),
+        data=orjson.dumps({"page": page, "batch": batch, "messages": address.take_messages()}),
         on_place_change=lambda: None,
-        on_one_more_change=on_one_more,
+        on_act_change=pass_on_request,
     )

@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from boostscope.player import STATIC_FOLDER, static_version
+from boostscope.problem import Problem
 
 
 def player_path() -> str:
@@ -24,15 +25,17 @@ def static_path() -> str:
 
 def scenes(request: Request) -> Response:
     # Imported here so that the server can listen while numba is still loading.
-    from boostscope.problem import Problem
     from boostscope.runs.links import read_link
-    from boostscope.story.batches import batch_at
+    from boostscope.story.batches import batch_of
+    from boostscope.story.books import BOOK_MODULES, book
 
+    if (page := request.path_params["page"]) not in BOOK_MODULES:
+        return Response(status_code=404)
     try:
-        link = read_link(request.query_params)
+        link = read_link(request.query_params, book(page).OWN_PARAMETERS)
         if link.problems:
             raise link.problems[0]
-        batch = batch_at(link.run, link.position, link.focus)
+        batch = batch_of(book(page).open_chapter(link), link)
     except Problem as problem:
         return PlainTextResponse(str(problem), 400, {"X-Content-Type-Options": "nosniff"})
     return Response(batch, media_type="application/json")
@@ -40,6 +43,6 @@ def scenes(request: Request) -> Response:
 
 def player_routes() -> list[BaseRoute]:
     return [
-        Route(f"{player_path()}/scenes", scenes),
+        Route(f"{player_path()}/scenes/{{page}}", scenes),
         Mount(static_path(), StaticFiles(directory=STATIC_FOLDER)),
     ]

@@ -13,7 +13,6 @@ from boostscope.wording import text
 def settings_bar(run: Run) -> None:
     fresh = Run.of(run.table).changed({"notation": run.notation})
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
-        st.html('<span class="brand">Boostscope</span>', width="content")
         table_choice(run)
         for name in HEADLINE:
             number_widget(run, name, width=150 if name == "max_depth" else 134)
@@ -44,13 +43,13 @@ def table_choice(run: Run) -> None:
 
     st.selectbox(
         text("page.table"),
-        BUILT_IN_NAMES,
+        dict.fromkeys([*BUILT_IN_NAMES, run.table.name]),
         format_func=lambda name: text(f"tables.{name}.title"),
         key=showing("data", run.table.name),
         on_change=open_table,
         label_visibility="collapsed",
         filter_mode=None,
-        width=160,
+        width=170,
     )
 
 

@@ -85,7 +85,7 @@ def widget(run: Run, name: str) -> None:
 
 
 def step_of(setting: Setting) -> float:
-    is_share = setting.high == 1 or setting.name in ("eta", "base_score", "max_delta_step")
+    is_share = (setting.high or 2) <= 1 or setting.name in ("eta", "base_score", "max_delta_step")
     return 0.1 if is_share else 1
 
 

@@ -1,12 +1,13 @@
 """Runs and positions as the query of a link, and back."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 
 from boostscope.datasets import BUILT_IN_NAMES, built_in
 from boostscope.problem import Problem
+from boostscope.runs.edits import Edit, read_edits, write_edits
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
@@ -29,10 +30,21 @@ FOREIGN_NAME = re.compile("embed(_options)?|utm_.*|.*clid")
 @dataclass(frozen=True)
 class Link:
     run: Run
-    position: Position
-    focus: Focus
+    position: Position = field(default_factory=Position)
+    focus: Focus = field(default_factory=Focus)
+    # The parameters that only one page knows, as typed.
+    own: Mapping[str, str] = field(default_factory=dict)
     # What was wrong with the link. Each such value has given way to its default.
-    problems: tuple[Problem, ...]
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def query(self) -> dict[str, str]:
+        """All but the position, which the player adds."""
+        return run_query(self.run) | dict(self.own)
+
+    @property
+    def address(self) -> str:
+        return urlencode(self.query, safe=":,")
 
 
 def run_query(run: Run) -> dict[str, str]:
@@ -43,14 +55,17 @@ def run_query(run: Run) -> dict[str, str]:
         for name in PAGE_SETTINGS
         if run[name] != usual[name] or (name in HEADLINE and run[name] is not None)
     ]
-    return {"data": run.table.name} | {name: write_value(run[name]) for name in names}
+    query = {"data": run.table.name} | {name: write_value(run[name]) for name in names}
+    return query | ({"edits": write_edits(run.edits)} if run.edits else {})
 
 
 def run_link(run: Run) -> str:
-    return urlencode(run_query(run), safe=":")
+    return Link(run).address
 
 
-def read_link(query: Mapping[str, str]) -> Link:
+def read_link(query: Mapping[str, str], own_names: Collection[str] = ()) -> Link:
+    own = {name: query[name] for name in own_names if query.get(name)}
+    query = {name: value for name, value in query.items() if name not in own_names}
     problems: list[Problem] = []
     run = read_run(query, problems)
     place = matching(query, POSITION_PARTS, problems)
@@ -68,7 +83,7 @@ def read_link(query: Mapping[str, str]) -> Link:
         int(clicked.get("page", 0)),
         clicked.get("view", ""),
     )
-    return Link(run, position, focus, tuple(problems))
+    return Link(run, position, focus, own, tuple(problems))
 
 
 def matching(
@@ -91,7 +106,7 @@ def read_run(query: Mapping[str, str], problems: list[Problem]) -> Run:
         table = built_in(BUILT_IN_NAMES[0])
 
     values: dict[str, object] = {}
-    others = {"data", *POSITION_PARTS, *FOCUS_PARTS}
+    others = {"data", "edits", *POSITION_PARTS, *FOCUS_PARTS}
     for name, written in query.items():
         if name not in others and not FOREIGN_NAME.fullmatch(name):
             try:
@@ -99,7 +114,21 @@ def read_run(query: Mapping[str, str], problems: list[Problem]) -> Run:
             except Problem as problem:
                 problems.append(problem)
 
-    run = Run.of(table)
+    run = with_settings(Run.of(table), values, problems)
+    return with_edits(run, read_edits(query.get("edits", ""), problems), problems)
+
+
+def with_edits(run: Run, edits: tuple[Edit, ...], problems: list[Problem]) -> Run:
+    """Leaves out the edits to the table that do not fit it."""
+    for edit in edits:
+        try:
+            run = run.edited(edit)
+        except Problem as problem:
+            problems.append(problem)
+    return run
+
+
+def with_settings(run: Run, values: Mapping[str, object], problems: list[Problem]) -> Run:
     try:
         return run.changed(values)
     except Problem:

@@ -1,7 +1,7 @@
 """The immutable description that determines every number of a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -10,7 +10,9 @@ from boostscope import engine
 from boostscope.datasets import Table
 from boostscope.problem import Problem
 from boostscope.runs.defaults import OBJECTIVE_BOUND, usual_settings
-from boostscope.runs.settings import SETTINGS
+from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
+from boostscope.runs.edits import MOST_EDITS, Edit, NodeEdit, RowEdit
+from boostscope.runs.row_edits import edited_table
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Run:
     sample_weights: str
     loss_formula: str
     notation: str
+    size: int
+    noise: float
+    missing_share: float
+    # The learner's own changes to the table and the trees, oldest first.
+    edits: tuple[Edit, ...] = ()
 
     def __post_init__(self) -> None:
         table = self.table
@@ -62,7 +69,7 @@ class Run:
         if values.get("objective", kept["objective"]) != kept["objective"]:
             usual = Run.of(self.table, values["objective"])
             kept |= {name: usual[name] for name in OBJECTIVE_BOUND}
-        return assembled(self.table, kept | dict(values))
+        return replace(assembled(self.table, kept | dict(values)), edits=self.edits)
 
     def switched(self, values: Mapping[str, Any]) -> "Run":
         """Like `changed`, but the settings that no longer apply go back to their usual values."""
@@ -95,12 +102,35 @@ class Run:
             return tuple(choice for choice in SETTINGS[name].choices if offered.get(choice, True))
         return SETTINGS[name].choices
 
+    def edited(self, edit: Edit) -> "Run":
+        """The run with one more edit. Raises a Problem if an edit to the table does not fit it."""
+        if len(self.edits) >= MOST_EDITS:
+            raise Problem("problems.edits.too_many", limit=MOST_EDITS)
+        run = replace(self, edits=(*self.edits, edit))
+        _ = run.prepared_table
+        return run
+
+    @property
+    def node_edits(self) -> tuple[NodeEdit, ...]:
+        return tuple(edit for edit in self.edits if isinstance(edit, NodeEdit))
+
     @property
     def prepared_table(self) -> Table:
-        blanks = self.zeros_missing and self.table.has_doubtful_zeros
-        return self.table.with_zeros_missing if blanks else self.table
+        """The rows that are trained on: generated, blanked and edited as the run says."""
+        table = self.table
+        if table.generate:
+            table = generated(table, self.size, self.noise, self.missing_share)
+        if self.zeros_missing and table.has_doubtful_zeros:
+            table = table.with_zeros_missing
+        return edited_table(table, tuple(edit for edit in self.edits if isinstance(edit, RowEdit)))
+
+
+@lru_cache(maxsize=64)
+def generated(table: Table, size: int, noise: float, missing_share: float) -> Table:
+    assert table.generate
+    return table.generate(size, noise, missing_share)
 
 
 def assembled(table: Table, values: Mapping[str, Any]) -> Run:
     params = engine.Params(**{name: values[name] for name in engine.SETTINGS})
-    return Run(table, params, **{field.name: values[field.name] for field in fields(Run)[2:]})
+    return Run(table, params, **{setting.name: values[setting.name] for setting in RUN_SETTINGS})

@@ -5,11 +5,17 @@ It drives the widgets, the links, the command line and validation.
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from boostscope import engine
 from boostscope.engine import Setting
 from boostscope.engine.params import OTHER_SPELLINGS
 from boostscope.problem import Problem
+
+
+def is_generated(run: Any) -> bool:
+    return run.table.generate is not None
+
 
 # Each `applies` is given the run's values by name, and its table.
 RUN_SETTINGS = [
@@ -19,12 +25,15 @@ RUN_SETTINGS = [
     Setting("sample_weights", str, "equal", choices=("equal", "table", "balanced")),
     Setting("loss_formula", str, "(y - m)^2 / 2", applies=lambda run: run.objective == "custom"),
     Setting("notation", str, "library", choices=("library", "paper")),
+    Setting("size", int, 150, low=10, high=600, applies=is_generated),
+    Setting("noise", float, 0.2, low=0, high=1, applies=is_generated),
+    Setting("missing_share", float, 0.0, low=0, high=0.9, applies=is_generated),
 ]
 SETTINGS = engine.SETTINGS | {setting.name: setting for setting in RUN_SETTINGS}
 
 HEADLINE = ("max_depth", "eta", "reg_lambda", "gamma")
 FOLDED = {
-    "basics": ("rounds", "min_child_weight", "reg_alpha", "base_score", "zeros_missing"),
+    "basics": ("rounds", "min_child_weight", "reg_alpha", "base_score", "zeros_missing", "size", "noise", "missing_share"),
     "loss": (
         "objective",
         "loss_formula",

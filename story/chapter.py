@@ -1,56 +1,88 @@
-"""A chapter is the steps of one tree, or of one round of the linear booster, in order."""
+"""A chapter is a list of named steps that the player can go through, and its outline."""
 
-from functools import cached_property, lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
-from boostscope import engine
 from boostscope.runs.position import LAST, Focus, Position
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import round_count, trained
 from boostscope.story.panels import Panel
-from boostscope.story.pictures.tree_drawing import draw_tree
 from boostscope.story.scene import Scene, Step
-from boostscope.story.stages import (
-    coordinates,
-    dart,
-    gradients,
-    leaves,
-    prune,
-    residuals,
-    splits,
-    start,
-    update,
-)
-from boostscope.story.stages.coordinates import LinearView
-from boostscope.story.tree_view import TreeView
-
-TREE_STAGES = (start, dart, residuals, gradients, splits, prune, leaves, update)
-LINEAR_STAGES = (start, residuals, gradients, coordinates, update)
 
 
-def view_of(run: Run, round_index: int, class_index: int) -> TreeView | LinearView:
-    if run.params.booster == "gblinear":
-        return LinearView(run, engine.LinearReplay(trained(run), round_index, class_index))
-    return TreeView(run, engine.Replay(trained(run), round_index, class_index))
+@dataclass(frozen=True)
+class Jump:
+    label: str
+    place: str
+    active: bool = False
+    name: str = ""
 
 
-class Chapter:
-    def __init__(self, run: Run, round_number: int, class_number: int) -> None:
+@dataclass(frozen=True)
+class StepEntry:
+    place: str
+    stage: str
+    node: str
+    name: str
+    # At the pace of a stage, the player stops only on these.
+    ends_stage: bool
+
+
+@dataclass(frozen=True)
+class Outline:
+    id: str
+    round: int
+    class_number: int
+    title: str
+    steps: list[StepEntry]
+    stages: list[Jump]
+    classes: list[Jump]
+    rounds: list[Jump]
+    before: str | None
+    # Where Next leads from the last step, at each pace.
+    after: dict[str, str] | None
+    one_more: str | None
+    labels: dict[str, str]
+    # TeX definitions that go before every formula.
+    preamble: str
+
+
+class Chapter(ABC):
+    steps_a_batch = 16
+
+    def __init__(self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]) -> None:
         self.run = run
         self.round = round_number
         self.class_number = class_number
-        self.view = view_of(run, round_number - 1, class_number - 1)
-        stages = TREE_STAGES if isinstance(self.view, TreeView) else LINEAR_STAGES
-        self.steps: list[Step] = [step for stage in stages for step in stage.steps(self.view)]
+        self.steps = steps
         self.places = [
             Position(round_number, class_number, step.stage, step.node, step.name).query
-            for step in self.steps
+            for step in steps
         ]
 
-    @cached_property
+    @property
+    def key(self) -> Hashable:
+        """All that its scenes depend on. They are cached under it."""
+        return type(self), self.run, self.round, self.class_number
+
+    @abstractmethod
+    def outline(self) -> Outline: ...
+
+    @property
     def model_panel(self) -> Panel:
-        if isinstance(self.view, TreeView):
-            return draw_tree(self.view, self.steps, self.places)
-        return coordinates.coefficient_bars(self.view)
+        """What `THE_MODEL` stands for, in a chapter whose scenes use it."""
+        raise NotImplementedError
+
+    def row_paths(self, rows: list[int]) -> list[str]:
+        """Where each row ends up, so that pointing at a row lights its nodes and back."""
+        return [""] * len(rows)
+
+    def step_entries(self) -> list[StepEntry]:
+        following = [*(step.stage for step in self.steps[1:]), None]
+        return [
+            StepEntry(place, step.stage, step.node, step.name, step.stage != next_stage)
+            for place, step, next_stage in zip(self.places, self.steps, following, strict=True)
+        ]
 
     def scene(self, index: int, focus: Focus | None = None) -> Scene:
         return self.steps[index].build(focus or Focus())
@@ -89,14 +121,3 @@ class Chapter:
         )
 
 
-@lru_cache(maxsize=48)
-def numbered_chapter(run: Run, round_number: int, class_number: int) -> Chapter:
-    return Chapter(run, round_number, class_number)
-
-
-def chapter_at(run: Run, position: Position) -> Chapter:
-    """The chapter of a position, or the last one if the run is shorter."""
-    classes = trained(run).model.class_count
-    return numbered_chapter(
-        run, min(position.round, round_count(run)), min(position.class_number, classes)
-    )

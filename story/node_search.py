@@ -37,9 +37,7 @@ class NodeSearch:
     @cached_property
     def ranking(self) -> list[int]:
         """The features, best first. As in the engine, a tie goes to the earlier one."""
-        return sorted(
-            self.features, key=lambda feature: -np.nan_to_num(self.best_gain(feature), nan=-np.inf)
-        )
+        return sorted(self.features, key=lambda feature: -self.scan(feature).top_gain)
 
     @property
     def leader(self) -> Scan:

@@ -87,6 +87,19 @@ def without_noise(sums: ArrayLike, size_of_terms: float) -> NDArray[np.float64]:
     return np.where(np.abs(values) <= FLOAT32_NOISE * size_of_terms, 0.0, values)
 
 
+def surviving_digits(differences: ArrayLike, size_of_terms: float) -> NDArray[np.float64]:
+    """Drops the digits of a float32 difference that are only the rounding of its large terms.
+
+    On three students the library's gain of 0.667969 is 0.6667 by hand; both are 0.67.
+    """
+    values = np.asarray(differences, dtype=np.float64)
+    if not 0 < size_of_terms < math.inf:
+        return values
+    decimals = math.floor(-math.log10(FLOAT32_NOISE * size_of_terms))
+    would_show = decimals <= FEWEST_DECIMALS or np.abs(values) < 10.0 ** (SIGNIFICANT_DIGITS - 1 - decimals)
+    return np.where(would_show, values.round(decimals), values)
+
+
 def shared_decimals(values: NDArray[np.float64]) -> int | None:
     """The decimals that suit a whole column, or None if it needs powers of ten."""
     sample = values[:: max(1, len(values) // 1000)]

@@ -1,57 +1,21 @@
-"""What the player needs to find its way in a chapter, and to the chapters around it."""
+"""The outline of a walkthrough chapter: its stages, and the ways to the chapters around it."""
 
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from boostscope.runs.position import LAST, Position
 from boostscope.runs.settings import MOST_PAGE_ROUNDS
-from boostscope.story.chapter import Chapter
+from boostscope.story.chapter import Chapter, Jump, Outline
+from boostscope.story.round_view import RoundView
 from boostscope.wording import messages_in, text
 
 
-@dataclass(frozen=True)
-class Jump:
-    label: str
-    place: str
-    active: bool = False
-    name: str = ""
-
-
-@dataclass(frozen=True)
-class StepEntry:
-    place: str
-    stage: str
-    node: str
-    name: str
-    # At the pace of a stage, the player stops only on these.
-    ends_stage: bool
-
-
-@dataclass(frozen=True)
-class Outline:
-    id: str
-    round: int
-    class_number: int
-    title: str
-    steps: list[StepEntry]
-    stages: list[Jump]
-    classes: list[Jump]
-    rounds: list[Jump]
-    before: str | None
-    # Where Next leads from the last step, at each pace.
-    after: dict[str, str] | None
-    one_more: str | None
-    labels: dict[str, str]
-    # TeX definitions that go before every formula.
-    preamble: str
-
-
-def stage_jumps(chapter: Chapter) -> list[Jump]:
+def stage_jumps(chapter: Chapter, view: RoundView) -> list[Jump]:
     """The stages, numbered from 1. The start is not part of any round, and has no number."""
     names = [name for name, _ in groupby(step.stage for step in chapter.steps) if name != "start"]
     here = Position(chapter.round, chapter.class_number)
     labels = {name: text(f"labels.stages.{name}") for name in names}
-    if chapter.view.task.ranks:
+    if view.task.ranks:
         labels["residuals"] = text("labels.stages.lists")
     return [
         Jump(text("labels.stages.start"), Position(stage="start").query, name="start"),
@@ -66,16 +30,16 @@ def stage_jumps(chapter: Chapter) -> list[Jump]:
     ]
 
 
-def class_jumps(chapter: Chapter, stage: str) -> list[Jump]:
-    names = chapter.view.table.target.categories if chapter.view.class_count > 1 else ()
+def class_jumps(chapter: Chapter, view: RoundView, stage: str) -> list[Jump]:
+    names = view.table.target.categories if view.class_count > 1 else ()
     return [
         Jump(name, Position(chapter.round, number, stage).query, number == chapter.class_number)
         for number, name in enumerate(names, start=1)
     ]
 
 
-def outline_of(chapter: Chapter) -> Outline:
-    view, steps = chapter.view, chapter.steps
+def outline_of(chapter: Chapter, view: RoundView) -> Outline:
+    steps = chapter.steps
     rounds, classes = view.round_count, view.class_count
     number = (chapter.round - 1) * classes + chapter.class_number - 1
 
@@ -89,8 +53,6 @@ def outline_of(chapter: Chapter) -> Outline:
     def opening(round_number: int) -> str:
         return Position(round_number, stage=first_stage).query
 
-    macros = view.notation.macros | view.task.macros
-    following = [*(step.stage for step in steps[1:]), None]
     after = {
         "step": nth(number + 1),
         "stage": nth(number + 1, first_stage, LAST),
@@ -101,17 +63,14 @@ def outline_of(chapter: Chapter) -> Outline:
         round=chapter.round,
         class_number=chapter.class_number,
         title=text(f"labels.{view.unit}.chapter", number=chapter.round, total=rounds),
-        steps=[
-            StepEntry(place, step.stage, step.node, step.name, step.stage != next_stage)
-            for place, step, next_stage in zip(chapter.places, steps, following, strict=True)
-        ],
-        stages=stage_jumps(chapter),
-        classes=class_jumps(chapter, first_stage),
+        steps=chapter.step_entries(),
+        stages=stage_jumps(chapter, view),
+        classes=class_jumps(chapter, view, first_stage),
         rounds=[Jump(str(n), opening(n), n == chapter.round) for n in range(1, rounds + 1)],
         before=nth(number - 1, step=LAST) if number else None,
         after=after if number + 1 < rounds * classes else None,
         one_more=opening(rounds + 1) if rounds < MOST_PAGE_ROUNDS and not has_stopped else None,
         labels=messages_in("player")
         | {name: text(f"labels.{view.unit}.{name}") for name in ("rounds", "one_more")},
-        preamble="".join(rf"\def\{name}{{{body}}}" for name, body in macros.items()),
+        preamble=view.preamble,
     )

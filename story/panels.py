@@ -6,7 +6,7 @@ player's style sheet gives each its colour. A field with a list has one entry fo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -178,4 +178,9 @@ class TreeDrawing:
     kind: str = "tree"
 
 
-Panel = Chart | Grid | TreeDrawing
+class Panel(Protocol):
+    """Any dataclass with `eq=False` whose `kind` the player has a drawing for."""
+
+    title: str
+    tabs: Sequence[Tab]
+    kind: str

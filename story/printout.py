@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
-from boostscope.story.chapter import view_of
+from boostscope.story.walkthrough import view_of
 from boostscope.story.numbers import count_of, show, show_signed
 from boostscope.story.stages.coordinates import LinearView
 from boostscope.story.stages.loss import curves_of, held_out_tally, metric_name

@@ -143,6 +143,12 @@ class RoundView:
             **getattr(self.objective, "tex", {}),
         }
 
+    @property
+    def preamble(self) -> str:
+        """The TeX definitions that this run's formulas rely on."""
+        macros = self.notation.macros | self.task.macros
+        return "".join(rf"\def\{name}{{{body}}}" for name, body in macros.items())
+
     def chosen_row(self, focus: Focus, usual: int = 0) -> int:
         return focus.row if focus.row is not None and focus.row < len(self.rows) else usual
 

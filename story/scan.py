@@ -64,13 +64,18 @@ class Scan:
 
     @cached_property
     def gains(self) -> NDArray[np.float64]:
-        return self.view.notation.gain(self.library_gains)
+        return self.view.shown_gains(self.node, self.library_gains)
 
     @cached_property
     def best(self) -> int | None:
         """The engine's choice for this feature, if any candidate is allowed."""
         best = self.found.best
         return best if best is not None and best in self.real else None
+
+    @property
+    def top_gain(self) -> float:
+        """The engine's own gain for that choice, by which features are compared."""
+        return -np.inf if self.best is None else float(self.library_gains[self.best])
 
     @property
     def showpiece(self) -> int:

@@ -69,6 +69,7 @@ class Cursor:
     rows: Sequence[int]
     ranks: Sequence[int]
     missing_side: str
+    side_labels: Sequence[str] = ("G {GL} · H {HL}", "G {GR} · H {HR}")
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
 from boostscope.runs.run import Run
-from boostscope.story.numbers import NumberColumn, count_of, show, show_thresholds, without_noise
+from boostscope.story.numbers import NumberColumn, count_of, show, show_thresholds, surviving_digits, without_noise
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.wording import text
 
@@ -114,7 +114,12 @@ class TreeView(RoundView):
         return NumberColumn(values[self.leaf_of_row])
 
     def gain(self, node: int) -> float:
-        return self.notation.gain(float(self.tree.gain[node]))
+        return float(self.shown_gains(node, self.tree.gain[node]))
+
+    def shown_gains(self, node: int, library_gains: ArrayLike) -> NDArray[np.float64]:
+        """Gains of a node's candidates, in the run's notation."""
+        gains = self.notation.gain(np.asarray(library_gains, dtype=np.float64))
+        return surviving_digits(gains, self.notation.scaled(self.similarity(node)))
 
     def about_node(self, node: int) -> dict[str, str]:
         """The values for a step about one node."""

@@ -66,7 +66,7 @@ export class Controls {
       chapter.rounds.length > TREES_IN_A_ROW
         ? [options(menu, chapter.rounds.map(({ place, label }) => [place, label]), current.place)]
         : chapter.rounds.map((round) => jump(round));
-    const more = { "aria-label": labels.one_more, title: labels.one_more, onclick: () => player.addRound() };
+    const more = { "aria-label": labels.one_more, title: labels.one_more, onclick: () => player.act("do=more", chapter.one_more) };
     this.trees.replaceChildren(html("span", {}, labels.rounds), ...rounds, chapter.one_more ? button("+", more) : "");
   }
 }

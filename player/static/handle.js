@@ -1,6 +1,7 @@
 // The threshold that the learner drags. It snaps to the candidates that the scene lists.
 
 import { clamp, svg } from "./dom.js";
+import { fill } from "./templates.js";
 
 export class Handle {
   constructor(drawing, frame, plots, cursor, stage) {
@@ -11,6 +12,8 @@ export class Handle {
     drawing.prepend(...this.bands);
     this.points = [...rows.drawing.querySelectorAll("[data-row]")];
 
+    const sums = (side, x) => svg("text", { class: `label ${side} beside-${side === "left" ? "right" : "left"}`, x, y: rows.top + 10 * frame.unit });
+    this.sums = [sums("left", frame.left + 6 * frame.unit), sums("right", frame.x(cursor.end) - 6 * frame.unit)];
     this.pill = svg("rect", { y: -12 * frame.unit, height: 24 * frame.unit, rx: 12 * frame.unit });
     this.label = svg("text");
     this.grip = svg("g", { class: "grip" }, this.pill, this.label);
@@ -30,7 +33,7 @@ export class Handle {
       this.ring,
       this.grip,
     );
-    drawing.append(this.element);
+    drawing.append(this.element, ...this.sums);
     drawing.classList.add("draggable");
 
     const follow = (event) => {
@@ -56,6 +59,9 @@ export class Handle {
     this.bands.forEach((band, side) => {
       band.setAttribute("x", edges[side]);
       band.setAttribute("width", Math.max(0, edges[side + 1] - edges[side]));
+    });
+    this.sums.forEach((label, side) => {
+      label.textContent = fill(cursor.side_labels[side], values);
     });
     this.element.setAttribute("transform", `translate(${x},0)`);
     this.element.setAttribute("aria-valuenow", index);

@@ -12,10 +12,10 @@ const STEPS_IN_SCRUBBING_REACH = 320;
 const PAUSE_MILLISECONDS = 600;
 
 export class Player {
-  // The host has request(link, place) for a batch, onStep(link) and addRound().
+  // The host has request(link, place) for a batch, onStep(link) and act(request).
   constructor(parent, host) {
     Object.assign(this, { host, pace: "step", playing: false });
-    this.stage = new Stage();
+    this.stage = new Stage(this);
     this.controls = new Controls(this);
     this.alert = html("div", { class: "alert", role: "alert" });
     const { stage, controls } = this;
@@ -141,9 +141,14 @@ export class Player {
     this.jump(this.step.chapter.steps[index].place);
   }
 
-  addRound() {
-    this.place = this.step.chapter.one_more;
-    this.host.addRound();
+  // Asks the page for something that changes the run, and then goes on from `place`.
+  act(request, place = this.place) {
+    this.place = place;
+    this.host.act(request);
+  }
+
+  focus(query) {
+    this.go(this.step.chapter.steps[this.step.index].place, query);
   }
 
   setPace(pace) {
@@ -166,8 +171,9 @@ export class Player {
   }
 
   onClick({ target }) {
-    const { place, focus } = target.closest("[data-place], [data-focus]")?.dataset ?? {};
-    if (focus) this.go(this.step.chapter.steps[this.step.index].place, focus);
+    const { place, focus, act } = target.closest("[data-place], [data-focus], [data-act]")?.dataset ?? {};
+    if (act) this.act(act, place);
+    else if (focus) this.focus(focus);
     else if (place) this.jump(place);
   }
 

@@ -2,11 +2,13 @@
 
 import { Chart } from "./chart.js";
 import { button, clamp, html } from "./dom.js";
+import { MODEL_PANELS } from "./model/panels.js";
+import { PLAYGROUND_PANELS } from "./playground/panels.js";
 import { Table } from "./table.js";
 import { drawFormula, sentence } from "./templates.js";
 import { Tree } from "./tree.js";
 
-const PANELS = { chart: Chart, table: Table, tree: Tree };
+const PANELS = { chart: Chart, table: Table, tree: Tree, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
 
 function drawPanel(element, panel, view) {
   const tabs = panel.tabs.map(({ label, focus, active }) =>
@@ -19,14 +21,15 @@ function drawPanel(element, panel, view) {
 }
 
 export class Stage {
-  constructor() {
+  // `player` is asked to go(place), focus(query) and act(request) when a panel wants that.
+  constructor(player) {
+    this.player = player;
     this.sentence = html("p", { class: "sentence", "aria-live": "polite" });
     this.formula = html("div", { class: "formula" });
     this.gloss = html("p", { class: "gloss" });
     this.notes = html("div", { class: "notes" });
     this.story = html("div", { class: "working" }, this.formula, html("aside", {}, this.gloss, this.notes));
-    this.slots = [0, 1, 2].map(() => html("section", { class: "card panel" }));
-    this.panels = html("div", { class: "panels" }, this.slots);
+    this.panels = html("div", { class: "panels" });
     this.dialog = html("dialog", { onclick: ({ target }) => target === this.dialog && this.dialog.close() });
     this.onScreen = [];
   }
@@ -48,10 +51,12 @@ export class Stage {
     this.tell(view);
     this.panels.dataset.count = scene.panels.length;
     this.onScreen.length = scene.panels.length;
-    if (scene.panels.length < this.slots.length) this.slots.at(-1).replaceChildren();
+    const slots = this.panels.children;
+    while (slots.length > scene.panels.length) this.panels.lastChild.remove();
+    while (slots.length < scene.panels.length) this.panels.append(html("section", { class: "card panel" }));
     scene.panels.forEach((panel, at) => {
       // A panel that did not change stays as it is, scroll position included.
-      if (this.onScreen[at]?.panel !== panel) this.onScreen[at] = drawPanel(this.slots[at], panel, view);
+      if (this.onScreen[at]?.panel !== panel) this.onScreen[at] = drawPanel(slots[at], panel, view);
       this.onScreen[at].drawn.update(view);
     });
     if (scene.dialog) this.enlarge(scene.dialog);
@@ -78,6 +83,8 @@ export class Stage {
       stepIndex: this.stepIndex,
       spotlight: scene.spotlight,
       labels: this.chapter.labels,
+      chapter: this.chapter,
+      player: this.player,
       sideOf: (row) => this.sideOf(row),
       moveCursor: (index) => this.moveCursor(index),
       enlarge: (panel) => this.enlarge(panel),

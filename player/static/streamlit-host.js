@@ -12,7 +12,7 @@ const load = (tag, attributes) =>
 
 await Promise.all([
   load("script", { src: here("katex/katex.min.js") }),
-  ...["katex/katex.min.css", "player.css", "panels.css"].map((name) => load("link", { rel: "stylesheet", href: here(name) })),
+  ...["katex/katex.min.css", "player.css", "panels.css", "playground/style.css", "model/style.css"].map((name) => load("link", { rel: "stylesheet", href: here(name) })),
 ]);
 // Labels are measured when they are drawn, so their fonts must be there first.
 const pageFont = getComputedStyle(document.querySelector(".stApp")).fontFamily;
@@ -20,30 +20,31 @@ const fonts = [`600 1em ${pageFont}`, "1em KaTeX_Main", "bold 1em KaTeX_Main", "
 fonts.push(...[1, 2, 3].map((size) => `1em KaTeX_Size${size}`));
 await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
-async function request(link, place) {
-  const response = await fetch(here(`../scenes?${link}&${place}`)).catch(() => null);
+async function request(page, link, place) {
+  const response = await fetch(here(`../scenes/${page}?${link}&${place}`)).catch(() => null);
   if (response?.ok) return response.json();
   throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
 }
 
 class Host {
-  request = request;
-
-  constructor(parent) {
+  constructor(parent, page) {
+    this.path = location.pathname;
+    this.request = (link, place) => request(page, link, place);
     this.player = new Player(parent, this);
+    this.player.root.dataset.page = page;
     // Streamlit hears of the place only when the learner turns to the settings, so that
     // stepping costs the server nothing and a changed setting still comes back at the same step.
     const { root } = this.player;
     root.addEventListener("pointerleave", () => this.report());
     root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || this.report());
     // The player takes whatever height the widgets above it leave.
-    const page = parent.closest(".stMainBlockContainer");
+    const container = parent.closest(".stMainBlockContainer");
     const fit = () => {
-      const above = root.getBoundingClientRect().top - page.getBoundingClientRect().top;
+      const above = root.getBoundingClientRect().top - container.getBoundingClientRect().top;
       root.style.setProperty("--above-player", `${Math.round(above) + PAGE_MARGIN}px`);
     };
     fit();
-    new ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(container);
     addEventListener("pagehide", () => this.writeAddress());
   }
 
@@ -57,8 +58,8 @@ class Host {
     this.streamlit.setStateValue("place", this.reported);
   }
 
-  addRound() {
-    this.streamlit.setTriggerValue("one_more", this.whereabouts);
+  act(request) {
+    this.streamlit.setTriggerValue("act", { request, place: this.whereabouts });
   }
 
   // Browsers refuse more than about three changes of address a second for long, so a burst of
@@ -74,7 +75,7 @@ class Host {
   }
 
   writeAddress() {
-    if (!this.player.root.isConnected) return;
+    if (!this.player.root.isConnected || location.pathname !== this.path) return;
     this.busyUntil += ADDRESS_MILLISECONDS;
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
     history.replaceState(history.state, "", `?${[this.address, ...embedding.map((pair) => pair.join("="))].join("&")}`);
@@ -85,9 +86,9 @@ const hosts = new WeakMap();
 
 export function mount(streamlit) {
   const { parentElement, data } = streamlit;
-  if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement));
+  const { page, batch, messages } = JSON.parse(new TextDecoder().decode(data));
+  if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement, page));
   const host = hosts.get(parentElement);
-  const { batch, messages } = JSON.parse(new TextDecoder().decode(data));
   host.streamlit = streamlit;
   host.player.open(batch);
   host.player.tell(messages);

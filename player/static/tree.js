@@ -6,6 +6,7 @@ import { fill } from "./templates.js";
 import { layOut, layOutAround } from "./tree-layout.js";
 
 const NOTE_SIZE = 14;
+const LEAST_SHRINK = 0.84;
 const ZIGZAG_ROOM = 74;
 
 // Each node lists the faces that it shows over the steps; a face without a title hides it.
@@ -29,9 +30,13 @@ function fitLines(choices, room, { unit, family }) {
   for (const lines of choices) {
     const width = Math.max(...lines.map(([text, size]) => textWidth(text, `600 ${size * unit}px ${family}`)));
     fitted = { lines, width, shrink: Math.min(1, room / width) };
-    if (fitted.shrink > 0.84) break;
+    if (fitted.shrink > LEAST_SHRINK) return fitted;
   }
-  return fitted;
+  // Rather cut a long name short than make it too small to read. Pointing shows all of it.
+  const [[text, size]] = fitted.lines;
+  if (/\d/.test(text)) return fitted;
+  const kept = text.slice(0, Math.floor((text.length * fitted.shrink) / LEAST_SHRINK) - 1);
+  return { lines: [[`${kept}…`, size]], width: room / LEAST_SHRINK, shrink: LEAST_SHRINK };
 }
 
 function drawNode(node, spot, stage) {

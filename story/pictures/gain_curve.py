@@ -17,6 +17,7 @@ from boostscope.wording import text
 # Shares of the feature's range: spare room at each end, and the tray that holds missing rows.
 SPARE = 0.07
 TRAY = (0.10, 0.27)
+JITTER = 0.2
 MOST_DOTTED_CANDIDATES = 40
 # Rows of one category would hide each other, so they fan out this far to each side.
 CATEGORY_SPREAD = 0.33
@@ -28,6 +29,8 @@ class GainCurve:
         self.spread = CATEGORY_SPREAD if scan.column.categories else 0.0
         self.low, self.high = extent(scan.values - self.spread, scan.values + self.spread)
         self.rows = thinned(scan.rows)
+        # In a classifier's first tree, g has two values, and the dots would hide each other.
+        self.is_jittered = not scan.view.lettered and len(set(scan.view.g.values[self.rows])) <= 2
 
     def beyond(self, share: float) -> float:
         return self.high + share * (self.high - self.low)
@@ -60,7 +63,11 @@ class GainCurve:
         scan, view = self.scan, self.scan.view
         x = view.rows.X[self.rows, scan.feature].astype(np.float64)
         g = view.g.values[self.rows]
-        y = number_axis("g", g, margins=(0.2, 0.2) if view.lettered else (0.08, 0.08), most_ticks=4)
+        if self.is_jittered:
+            low, high = extent(g)
+            g = g + np.random.default_rng(0).uniform(-JITTER, JITTER, len(g)) * (high - low)
+        # The room at the top is for each side's sums.
+        y = number_axis("g", g, margins=(0.2, 0.5) if view.lettered else (0.06, 0.3), most_ticks=5)
         gaps = np.isnan(x)
         if self.spread:
             x[~gaps] += self.spread * fanned_out(x[~gaps])
@@ -156,6 +163,7 @@ class GainCurve:
         scan = self.scan
         has_choice = len(scan.side(missing_left)) > 1
         thinnings = [
+            text("pictures.legends.jitter") if self.is_jittered else "",
             thinning_caption(len(self.rows), len(scan.rows)),
             thinning_caption(
                 len(scan.curve(missing_left)), len(scan.side(missing_left)), "candidates"

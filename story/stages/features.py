@@ -42,7 +42,7 @@ def winner(search: NodeSearch, focus: Focus) -> Scene:
     view, node, scan = search.view, search.node, search.leader
     words = {name: cells[0] for name, cells in scan.in_words(np.array([scan.showpiece])).items()}
     rivals = [feature for feature in search.ranking if feature != scan.feature]
-    tied = bool(rivals) and search.best_gain(rivals[0]) == search.best_gain(scan.feature)
+    tied = bool(rivals) and search.scan(rivals[0]).top_gain == scan.top_gain
     sentence = "sentence_tied" if tied else "sentence" if rivals else "sentence_alone"
     if len(view.replay.features(node)) < len(view.table.features):
         sentence = "sentence_sampled"

@@ -47,7 +47,7 @@ def steps(view: TreeView) -> list[Step]:
 
 
 def gain_before_gamma(view: TreeView, node: int) -> float:
-    return view.notation.scaled(float(view.tree.gain[node]))
+    return view.gain(node) + view.notation.gamma * view.notation.is_paper
 
 
 def about_split(view: TreeView, node: int) -> dict[str, str]:

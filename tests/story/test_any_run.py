@@ -10,13 +10,13 @@ from boostscope import engine
 from boostscope.datasets import BUILT_IN_NAMES, Column, Table, built_in
 from boostscope.datasets.table import FOR_NUMBERS, rows_from
 from boostscope.problem import Problem
-from boostscope.runs.links import run_link
+from boostscope.runs.links import Link, run_link
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import FOLDED, HEADLINE, SETTINGS
 from boostscope.runs.trainings import trained
-from boostscope.story.batches import batch_at
-from boostscope.story.chapter import chapter_at
+from boostscope.story.batches import batch_of
+from boostscope.story.walkthrough import chapter_at
 from support.scenes import check_chapter, number, run_of, values_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -108,6 +108,6 @@ def test_a_scene_is_no_larger_on_ten_times_the_rows_and_its_sums_use_them_all():
         values = values_of(chapter.scene(chapter.locate(position)))
         assert number(values["HL"]) + number(values["HR"]) == count
         assert number(values["gain"]) == pytest.approx(chapter.view.tree.gain[0], rel=1e-5)
-        return len(batch_at(run, position, Focus()))
+        return len(batch_of(chapter, Link(run, position)))
 
     assert scan_of(50_000) < 1.2 * scan_of(5_000)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from boostscope.runs.position import Position
-from boostscope.story.chapter import chapter_at
+from boostscope.story.walkthrough import chapter_at
 from support.scenes import number, run_of, scene_at, sentence_of
 
 

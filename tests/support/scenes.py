@@ -7,8 +7,8 @@ import orjson
 
 from boostscope.runs.links import read_link
 from boostscope.runs.position import Focus, Position
-from boostscope.story.batches import STEPS_A_BATCH, packed_scenes
-from boostscope.story.chapter import chapter_at
+from boostscope.story.batches import packed_scenes
+from boostscope.story.walkthrough import chapter_at
 
 TEXT_SLOT = re.compile(r"\{(\w+)\}")
 TEX_SLOT = re.compile(r"@\(?(\w+)")
@@ -48,13 +48,14 @@ def number(shown):
 
 
 def check_chapter(run, round_number, class_number=1):
+    return check_steps(chapter_at(run, Position(round_number, class_number)))
+
+
+def check_steps(chapter):
     """Packs every step, and checks that the player would find all that it looks up."""
-    chapter = chapter_at(run, Position(round_number, class_number))
     assert len(set(chapter.places)) == len(chapter.places)
-    for first in range(0, len(chapter.steps), STEPS_A_BATCH):
-        packed = packed_scenes(
-            run, chapter.round, chapter.class_number, first, STEPS_A_BATCH, Focus()
-        )
+    for first in range(0, len(chapter.steps), chapter.steps_a_batch):
+        packed = packed_scenes(chapter, first, chapter.steps_a_batch, Focus())
         batch = orjson.loads(packed)
         for place, scene in zip(chapter.places[first:], batch["scenes"], strict=False):
             check_scene(scene, [batch["panels"][at] for at in scene["panels"]], place)

@@ -1,0 +1,51 @@
+"""The pages, and the row of links between them."""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+
+import streamlit as st
+
+from boostscope import engine
+from boostscope.pages import address
+from boostscope.runs.links import read_link, run_query
+from boostscope.story.books import BOOK_MODULES, book
+from boostscope.wording import text
+
+HOME = "walkthrough"
+
+
+def content_of(name: str) -> Callable[[], None]:
+    def show() -> None:
+        import_module(f"boostscope.pages.{name}").show()
+
+    return show
+
+
+def page(name: str) -> st.Page:
+    title = text(f"page.names.{name}")
+    return st.Page(content_of(name), title=title, url_path=name, default=name == HOME)
+
+
+def open_page(name: str, query: Mapping[str, str]) -> None:
+    st.switch_page(page(name), query_params=dict(query))
+
+
+def show_current_page() -> None:
+    pages = {name: page(name) for name in BOOK_MODULES}
+    current = st.navigation(list(pages.values()), position="hidden")
+    st.session_state[address.PAGE] = name = current.url_path or HOME
+
+    # Each link takes the run along, so that the pages show the same model.
+    query = run_query(read_link(st.query_params.to_dict(), book(name).OWN_PARAMETERS).run)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
+        st.html('<span class="brand">Boostscope</span>', width="content")
+        for other, target in pages.items():
+            with st.container(width="content", key="current" if other == name else None):
+                st.page_link(target, query_params=query)
+
+    # The notice has a place of its own: anything inserted above the player would remount it.
+    notice = st.empty()
+    if not engine.is_compiled():
+        notice.info(text("page.compiling"))
+    current.run()
+    notice.empty()

@@ -1,0 +1,73 @@
+"""The walkthrough: a chapter for each tree, or for each round of the linear booster."""
+
+from functools import cached_property, lru_cache
+
+from boostscope import engine
+from boostscope.runs.position import LAST, Focus, Position
+from boostscope.runs.run import Run
+from boostscope.runs.links import Link
+from boostscope.story.chapter import Chapter, Outline
+from boostscope.story.outline import outline_of
+from boostscope.runs.trainings import round_count, trained
+from boostscope.story.panels import Panel
+from boostscope.story.pictures.tree_drawing import draw_tree
+from boostscope.story.scene import Scene, Step
+from boostscope.story.stages import (
+    coordinates,
+    dart,
+    gradients,
+    leaves,
+    prune,
+    residuals,
+    splits,
+    start,
+    update,
+)
+from boostscope.story.stages.coordinates import LinearView
+from boostscope.story.tree_view import TreeView
+
+OWN_PARAMETERS = ()
+TREE_STAGES = (start, dart, residuals, gradients, splits, prune, leaves, update)
+LINEAR_STAGES = (start, residuals, gradients, coordinates, update)
+
+
+def view_of(run: Run, round_index: int, class_index: int) -> TreeView | LinearView:
+    if run.params.booster == "gblinear":
+        return LinearView(run, engine.LinearReplay(trained(run), round_index, class_index))
+    return TreeView(run, engine.Replay(trained(run), round_index, class_index))
+
+
+class WalkthroughChapter(Chapter):
+    def __init__(self, run: Run, round_number: int, class_number: int) -> None:
+        self.view = view_of(run, round_number - 1, class_number - 1)
+        stages = TREE_STAGES if isinstance(self.view, TreeView) else LINEAR_STAGES
+        steps = [step for stage in stages for step in stage.steps(self.view)]
+        super().__init__(run, round_number, class_number, steps)
+
+    @cached_property
+    def model_panel(self) -> Panel:
+        if isinstance(self.view, TreeView):
+            return draw_tree(self.view, self.steps, self.places)
+        return coordinates.coefficient_bars(self.view)
+
+    def outline(self) -> Outline:
+        return outline_of(self, self.view)
+
+    def row_paths(self, rows: list[int]) -> list[str]:
+        view = self.view
+        if not isinstance(view, TreeView):
+            return super().row_paths(rows)
+        return [view.paths[tip] for tip in view.tip_of_row[rows].tolist()]
+
+
+numbered_chapter = lru_cache(maxsize=48)(WalkthroughChapter)
+
+
+def chapter_at(run: Run, position: Position) -> WalkthroughChapter:
+    """The chapter of a position, or the last one if the run is shorter."""
+    classes = trained(run).model.class_count
+    return numbered_chapter(run, min(position.round, round_count(run)), min(position.class_number, classes))
+
+
+def open_chapter(link: Link) -> Chapter:
+    return chapter_at(link.run, link.position)
