@@ -32,7 +32,7 @@ def test_a_tree_goes_through_the_six_stages_in_order():
         ("stage=splits&node=L&step=missing-left-2", "for K, so both sides are tried"),
         ("stage=splits&node=L&step=missing-right-2", "gains −6.643, against 223.39 on the left"),
         ("stage=splits&node=R&step=missing-right-2", "So missing values go right"),
-        ("data=three-students&stage=splits&step=scan-2", "which gains 0.67."),
+        ("data=three-students&stage=splits&step=scan-2", "gains 0.67."),
         ("stage=leaves&node=LL&step=weight", "gets the weight −16.8"),
         ("stage=update&step=route", "K takes the default branch, left, and ends in leaf LL: −8.4"),
         ("stage=update&step=route&row=0", "lead A to leaf RR, which adds +8.625"),
