@@ -20,16 +20,28 @@ test: dev
 
 dev: $(VENV)/.can-test
 
-lint: dev node_modules/.package-lock.json
-	$(VENV)/bin/ruff check
-	$(VENV)/bin/ruff format --check
+LINTERS := lint-python lint-format lint-imports lint-types lint-javascript
+.PHONY: $(LINTERS)
+lint: $(LINTERS)
+
+lint-python: dev
+	$(VENV)/bin/ruff check --output-format concise
+
+lint-format: dev
+	$(VENV)/bin/ruff format --check --output-format concise
+
+lint-imports: dev
 	$(VENV)/bin/lint-imports --no-cache
-	npm run --silent lint
-	@# The checkout is the package, so mypy has to see it in a folder of the package's name.
+
+# The checkout is the package, so mypy has to see it in a folder of the package's name.
+lint-types: dev
 	parent=$$(mktemp -d) && trap 'rm -r "$$parent"' EXIT && ln -s "$(CURDIR)" "$$parent/boostscope" \
 		&& mypy="$$(cd $(VENV) && pwd)/bin/mypy" && cd "$$parent" \
-		&& "$$mypy" boostscope --config-file boostscope/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" \
-			--exclude '^boostscope/(tests|benchmarks|docs|build)/'
+		&& "$$mypy" boostscope --config-file boostscope/pyproject.toml \
+			--cache-dir "$(CURDIR)/.mypy_cache" --exclude '^boostscope/(tests|benchmarks|docs|build)/'
+
+lint-javascript: node_modules/.package-lock.json
+	npm run --silent lint
 
 $(VENV)/bin/pip:
 	@$(or $(PYTHON),false) $(IS_SUPPORTED) || { \
