@@ -8,7 +8,6 @@ from threading import Thread
 import streamlit as st
 
 from boostscope.pages.routes import player_routes
-from boostscope.wording import text
 
 PAGES_FOLDER = Path(__file__).parent / "pages"
 

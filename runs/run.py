@@ -10,9 +10,9 @@ from boostscope import engine
 from boostscope.datasets import Table
 from boostscope.problem import Problem
 from boostscope.runs.defaults import OBJECTIVE_BOUND, usual_settings
-from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
 from boostscope.runs.edits import MOST_EDITS, Edit, NodeEdit, RowEdit
 from boostscope.runs.row_edits import edited_table
+from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,16 @@ SETTINGS = engine.SETTINGS | {setting.name: setting for setting in RUN_SETTINGS}
 
 HEADLINE = ("max_depth", "eta", "reg_lambda", "gamma")
 FOLDED = {
-    "basics": ("rounds", "min_child_weight", "reg_alpha", "base_score", "zeros_missing", "size", "noise", "missing_share"),
+    "basics": (
+        "rounds",
+        "min_child_weight",
+        "reg_alpha",
+        "base_score",
+        "zeros_missing",
+        "size",
+        "noise",
+        "missing_share",
+    ),
     "loss": (
         "objective",
         "loss_formula",

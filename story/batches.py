@@ -15,7 +15,7 @@ CACHE_BYTES = 128 * 2**20
 
 
 def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
-    """The batch that holds the link's position. `alone` packs only that step, to draw it soonest."""
+    """The batch with the link's position. `alone` packs only that step, to draw it soonest."""
     index = chapter.locate(link.position)
     focused = link.focus != Focus()
     count = 1 if alone or focused else chapter.steps_a_batch
@@ -25,7 +25,9 @@ def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
         "asked": link.position.query,
         "index": index,
         "focused": focused,
-        "content": orjson.Fragment(packed_scenes(chapter, index - index % count, count, link.focus)),
+        "content": orjson.Fragment(
+            packed_scenes(chapter, index - index % count, count, link.focus)
+        ),
     }
     return orjson.dumps(batch)
 

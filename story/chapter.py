@@ -50,7 +50,9 @@ class Outline:
 class Chapter(ABC):
     steps_a_batch = 16
 
-    def __init__(self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]) -> None:
+    def __init__(
+        self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]
+    ) -> None:
         self.run = run
         self.round = round_number
         self.class_number = class_number
@@ -119,5 +121,3 @@ class Chapter(ABC):
             and position.node in ("", step.node)
             and position.step in ("", LAST, step.name, step.name.split("-")[0])
         )
-
-

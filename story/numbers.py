@@ -96,7 +96,9 @@ def surviving_digits(differences: ArrayLike, size_of_terms: float) -> NDArray[np
     if not 0 < size_of_terms < math.inf:
         return values
     decimals = math.floor(-math.log10(FLOAT32_NOISE * size_of_terms))
-    would_show = decimals <= FEWEST_DECIMALS or np.abs(values) < 10.0 ** (SIGNIFICANT_DIGITS - 1 - decimals)
+    would_show = decimals <= FEWEST_DECIMALS or np.abs(values) < 10.0 ** (
+        SIGNIFICANT_DIGITS - 1 - decimals
+    )
     return np.where(would_show, values.round(decimals), values)
 
 

@@ -1,6 +1,6 @@
 """The outline of a walkthrough chapter: its stages, and the ways to the chapters around it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from boostscope.runs.position import LAST, Position

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
-from boostscope.story.walkthrough import view_of
 from boostscope.story.numbers import count_of, show, show_signed
 from boostscope.story.stages.coordinates import LinearView
 from boostscope.story.stages.loss import curves_of, held_out_tally, metric_name
 from boostscope.story.tree_view import ROOT, TreeView
+from boostscope.story.walkthrough import view_of
 from boostscope.wording import text
 
 
@@ -36,7 +36,10 @@ def round_lines(view: TreeView | LinearView) -> Iterator[str]:
     title = text(f"labels.{view.unit}.chapter", number=view.round_index + 1, total=view.round_count)
     yield f"{title}: {view.values['class']}" if view.class_count > 1 else title
     if isinstance(view, LinearView):
-        yield from (f"{view.name_of(move)}: {show(view.tidy(move, move.weight_after))}" for move in view.moves)
+        yield from (
+            f"{view.name_of(move)}: {show(view.tidy(move, move.weight_after))}"
+            for move in view.moves
+        )
         return
     if view.params.booster == "dart":
         weights = view.training.model.weights_after(view.round_count)

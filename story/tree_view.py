@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
 from boostscope.runs.run import Run
-from boostscope.story.numbers import NumberColumn, count_of, show, show_thresholds, surviving_digits, without_noise
+from boostscope.story.numbers import (
+    NumberColumn,
+    count_of,
+    show,
+    show_thresholds,
+    surviving_digits,
+    without_noise,
+)
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.wording import text
 

@@ -3,15 +3,14 @@
 from functools import cached_property, lru_cache
 
 from boostscope import engine
-from boostscope.runs.position import LAST, Focus, Position
-from boostscope.runs.run import Run
 from boostscope.runs.links import Link
+from boostscope.runs.position import Position
+from boostscope.runs.run import Run
+from boostscope.runs.trainings import round_count, trained
 from boostscope.story.chapter import Chapter, Outline
 from boostscope.story.outline import outline_of
-from boostscope.runs.trainings import round_count, trained
 from boostscope.story.panels import Panel
 from boostscope.story.pictures.tree_drawing import draw_tree
-from boostscope.story.scene import Scene, Step
 from boostscope.story.stages import (
     coordinates,
     dart,
@@ -66,7 +65,9 @@ numbered_chapter = lru_cache(maxsize=48)(WalkthroughChapter)
 def chapter_at(run: Run, position: Position) -> WalkthroughChapter:
     """The chapter of a position, or the last one if the run is shorter."""
     classes = trained(run).model.class_count
-    return numbered_chapter(run, min(position.round, round_count(run)), min(position.class_number, classes))
+    return numbered_chapter(
+        run, min(position.round, round_count(run)), min(position.class_number, classes)
+    )
 
 
 def open_chapter(link: Link) -> Chapter:

@@ -39,7 +39,9 @@ def test_the_tutorial_comes_out_of_its_preset(capsys):
     ],
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_the_library_loads_the_written_model_and_predicts_what_the_page_shows(link, capsys, tmp_path):
+def test_the_library_loads_the_written_model_and_predicts_what_the_page_shows(
+    link, capsys, tmp_path
+):
     data, *settings = link.split("&")
     options = [word for setting in settings for word in ("--param", setting)]
     file = tmp_path / "model.json"

@@ -127,7 +127,8 @@ def bins(search: NodeSearch, focus: Focus) -> Scene:
         values,
         [THE_MODEL, chart, grid],
         spotlight=Spotlight(node=search.path),
-        sentence="sentence_few" if values["distinct"] == values["bins"] else "sentence", notes=[why(method)],
+        sentence="sentence_few" if values["distinct"] == values["bins"] else "sentence",
+        notes=[why(method)],
     )
 
 

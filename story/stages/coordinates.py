@@ -60,7 +60,10 @@ def coefficient_bars(view: LinearView, current: int | None = None) -> Chart:
         text("linear.titles.coefficients"),
         text("linear.labels.coefficient"),
         [view.name_of(move) for _, move in near],
-        [view.tidy(move, move.weight_after if at < done else move.weight_before) for at, move in near],
+        [
+            view.tidy(move, move.weight_after if at < done else move.weight_before)
+            for at, move in near
+        ],
         ["chosen" if at == current else "model" if at < done else "faint" for at, _ in near],
     )
     chart.caption = thinning_caption(len(near), len(view.moves), "coefficients")

@@ -57,7 +57,9 @@ def sample(view: TreeView, focus: Focus) -> Scene:
     grid = data_grid(view, focus)
     grid.role = ["ink" if sampled[row] else "faint" for row in grid.row or ()]
     # The first column holds the rows' names.
-    for feature in np.setdiff1d(np.arange(min(feature_count, MOST_FEATURE_COLUMNS)), features).tolist():
+    for feature in np.setdiff1d(
+        np.arange(min(feature_count, MOST_FEATURE_COLUMNS)), features
+    ).tolist():
         grid.columns[feature + 1].role = "faint"
     chart = slots.chart(text("pictures.titles.g"), number_axis("g", g, 0), marks)
     return narrate("splits.sample", values, [chart, grid], notes=[why("sampling")])

@@ -62,7 +62,10 @@ def test_a_bad_value_gets_a_message_and_the_default_and_the_rest_is_kept(part, n
     ("name", "settings"),
     [
         ("students", {"base_score": 75, "max_depth": 2, "eta": 0.5, "rounds": 5}),
-        ("three-students", {"base_score": 0, "max_depth": 1, "eta": 1, "reg_lambda": 0, "rounds": 2}),
+        (
+            "three-students",
+            {"base_score": 0, "max_depth": 1, "eta": 1, "reg_lambda": 0, "rounds": 2},
+        ),
         ("five-students", {"base_score": 0.5, "max_depth": 2, "min_child_weight": 0, "rounds": 2}),
         ("pima", {"max_depth": 3, "rounds": 20}),
         ("penguins", {"max_depth": 2, "rounds": 10}),

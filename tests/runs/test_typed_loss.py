@@ -38,7 +38,9 @@ def test_g_and_h_are_the_derivatives_of_the_typed_loss(formula, loss):
 def test_typing_a_built_in_loss_grows_its_trees(table):
     typed = trained(run_of(f"data={table}&objective=custom&rounds=3"))
     built_in = trained(run_of(f"data={table}&rounds=3" + "&base_score=0.5" * (table == "pima")))
-    margins = [run.model.predict(run.data.X, output_margin=True, rounds=3) for run in (typed, built_in)]
+    margins = [
+        run.model.predict(run.data.X, output_margin=True, rounds=3) for run in (typed, built_in)
+    ]
     assert margins[0] == pytest.approx(margins[1], abs=1e-4)
 
 
@@ -93,7 +95,9 @@ def random_formula(rng, depth):
         name = rng.choice(list(FUNCTIONS))
         count = 2 if name in ("max", "min") else 1
         return f"{name}({', '.join(random_formula(rng, depth - 1) for _ in range(count))})"
-    return f"({random_formula(rng, depth - 1)}{rng.choice('+-*/^')}{random_formula(rng, depth - 1)})"
+    return (
+        f"({random_formula(rng, depth - 1)}{rng.choice('+-*/^')}{random_formula(rng, depth - 1)})"
+    )
 
 
 def test_a_random_formula_works_or_is_refused_and_never_crashes():

@@ -11,7 +11,7 @@ from boostscope.datasets import BUILT_IN_NAMES, Column, Table, built_in
 from boostscope.datasets.table import FOR_NUMBERS, rows_from
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, run_link
-from boostscope.runs.position import Focus, Position
+from boostscope.runs.position import Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import FOLDED, HEADLINE, SETTINGS
 from boostscope.runs.trainings import trained

@@ -36,7 +36,9 @@ def test_a_subtracted_histogram_is_parent_minus_sibling_in_every_bin():
 
 
 def test_approx_gives_each_bin_about_the_same_h_and_not_the_same_rows():
-    scene = scene_at("data=pima&tree_method=approx&max_bin=6&round=15&stage=splits&step=bins&feature=1")
+    scene = scene_at(
+        "data=pima&tree_method=approx&max_bin=6&round=15&stage=splits&step=bins&feature=1"
+    )
     rows, h = (np.array([*map(number, column.cells)]) for column in scene.panels[2].columns[1:])
     assert np.ptp(h) / h.mean() < 0.25 < np.ptp(rows) / rows.mean()
 
@@ -66,7 +68,9 @@ def test_a_ranked_rows_g_and_h_are_the_sums_of_its_pairs(objective, normalised):
         values = scene_at(f"{link}&stage=gradients&step=pushes&row={row}").values
         for symbol in "gh":
             terms = values[f"{symbol}_terms"].replace("− ", "+ −").split(" + ")
-            assert number(values["factor"]) * sum(map(number, terms)) == close(number(values[symbol]))
+            assert number(values["factor"]) * sum(map(number, terms)) == close(
+                number(values[symbol])
+            )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,9 @@ def test_a_first_order_leaf_under_absolute_error_is_the_median_residual():
 
 
 def test_first_and_second_order_agree_under_squared_error():
-    first, second = numbers_at("leaf_method=line_search&round=3&stage=update&step=compare", "first", "second")
+    first, second = numbers_at(
+        "leaf_method=line_search&round=3&stage=update&step=compare", "first", "second"
+    )
     assert first == second
 
 
@@ -135,7 +141,9 @@ def test_what_sits_out_is_greyed_and_plays_no_part():
     assert 0 < len(taking_part) < 12
     assert scene_at(f"{link}&step=leaf").panels[2].row == taking_part
     (idle,) = (column.label for column in grid.columns if column.role == "faint")
-    assert not any(idle in split for split in scene_at(f"{link}&step=winner").panels[2].columns[0].cells)
+    assert not any(
+        idle in split for split in scene_at(f"{link}&step=winner").panels[2].columns[0].cells
+    )
 
 
 def test_heavier_rows_are_drawn_larger():
@@ -146,9 +154,16 @@ def test_heavier_rows_are_drawn_larger():
 
 
 def test_patience_counts_down_to_the_tutorials_best_round():
-    link = "data=pima&zeros_missing=false&eta=0.1&base_score=0.5&rounds=100&early_stopping_rounds=10"
+    link = (
+        "data=pima&zeros_missing=false&eta=0.1&base_score=0.5&rounds=100&early_stopping_rounds=10"
+    )
     place = "stage=update&step=patience"
-    assert [numbers_at(f"{link}&round={n}&{place}", "left")[0] for n in (33, 34, 42, 43)] == [10, 9, 1, 0]
+    assert [numbers_at(f"{link}&round={n}&{place}", "left")[0] for n in (33, 34, 42, 43)] == [
+        10,
+        9,
+        1,
+        0,
+    ]
     assert numbers_at(f"{link}&round=43&{place}", "best_index", "best_value") == [32, 0.4873]
     assert chapter_at(run_of(link), Position(100)).round == 43
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from boostscope.runs.position import Position
-from boostscope.story.walkthrough import chapter_at
 from boostscope.story.stages.leaves import structure_score
+from boostscope.story.walkthrough import chapter_at
 from support.scenes import number, run_of, scene_at, sentence_of, values_of
 
 
@@ -73,7 +73,9 @@ def test_every_candidate_of_every_scan_adds_up_from_the_rows(link):
 
 @pytest.mark.parametrize("notation", ["library", "paper"])
 @pytest.mark.parametrize("gamma", [0.5, 2, 6])
-def test_a_split_is_kept_exactly_when_it_lowers_the_structure_score_or_holds_one_up(notation, gamma):
+def test_a_split_is_kept_exactly_when_it_lowers_the_structure_score_or_holds_one_up(
+    notation, gamma
+):
     link = f"data=pima&max_depth=5&gamma={gamma}&notation={notation}"
     view = chapter_at(run_of(link), Position(2)).view
     for node in view.splits:
