@@ -20,7 +20,9 @@ READ_SCREEN, FIND_LAYOUT_FAULTS = (
     (Path(__file__).parents[1] / "browser" / name).read_text("utf-8").replace("export default ", "")
     for name in ("read-screen.js", "find-layout-faults.js")
 )
-OFFLINE_FLAGS = [
+FLAGS = [
+    # Without a screen, Chromium would emulate a graphics card, which is slower than having none.
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
@@ -50,7 +52,7 @@ def chromium():
         found = next(filter(None, map(shutil.which, [chosen] if chosen else usual)), None)
         if not found:
             raise NoBrowserError(NO_BROWSER)
-        browser = playwright.chromium.launch(executable_path=found, args=OFFLINE_FLAGS)
+        browser = playwright.chromium.launch(executable_path=found, args=FLAGS)
         yield browser
         browser.close()
 
