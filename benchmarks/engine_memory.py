@@ -22,7 +22,7 @@ from engine_shapes import (
 )
 
 THREADS = 2
-ROUNDS = 2  # The peak comes with the first trees.
+ROUNDS = 1  # The first tree takes all of the working space.
 
 
 def megabytes(field):

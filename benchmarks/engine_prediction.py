@@ -9,7 +9,14 @@ from functools import partial
 
 import numpy as np
 import xgboost
-from engine_shapes import best_time, chosen_shapes, duration, print_row, table_for, train_boostscope
+from engine_shapes import (
+    best_times,
+    chosen_shapes,
+    duration,
+    print_row,
+    table_for,
+    train_boostscope,
+)
 
 SHAP_ROWS = 500
 
@@ -28,7 +35,7 @@ def compare(X, model, shape, threads):
     ]:
         sample = rows[: 5_000 if task == "predict" else 100]  # This also compiles the kernels.
         np.testing.assert_allclose(ours(sample), theirs(sample), atol=1e-4)
-        mine, other = (best_time(partial(job, rows), 0.25)[0] for job in (ours, theirs))
+        mine, other = best_times([partial(ours, rows), partial(theirs, rows)], seconds=0.3)[0]
         times = duration(mine), duration(other), f"{other / mine:.1f}"
         print_row(task, shape, model.rounds, f"{len(rows):,}", threads, *times)
 

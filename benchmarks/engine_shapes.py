@@ -34,7 +34,7 @@ SHAPES = [
     Shape("small", 10_000, 20, sorting_rounds=30),
     Shape("medium", 100_000, 20),
     Shape("large", 1_000_000, 28, sorting_rounds=3, hist_rounds=50),
-    Shape("wide", 10_000, 1_000, sorting_rounds=4, hist_rounds=20),
+    Shape("wide", 10_000, 1_000, sorting_rounds=3, hist_rounds=20),
     Shape("half-missing", 100_000, 20),
     Shape("few-valued", 100_000, 20),
     Shape("deep", 100_000, 20, depth=10, hist_rounds=50),
@@ -110,14 +110,16 @@ def warm_up(train, X, y, shape, method, threads):
     train(X[:50_000, :8].copy(), y[:50_000], shape, method, threads)
 
 
-def best_time(job, seconds=0.5):
-    """The quickest of as many runs as start within this time, and the result of the last."""
-    times, deadline = [], time.perf_counter() + seconds
-    while not times or time.perf_counter() < deadline:
-        start = time.perf_counter()
-        result = job()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+def best_times(jobs, seconds):
+    """Each job's quickest time and its result. They take turns, so that all meet the same noise."""
+    times, results = [float("inf")] * len(jobs), [None] * len(jobs)
+    deadline = time.perf_counter() + seconds
+    while results[-1] is None or time.perf_counter() < deadline:
+        for index, job in enumerate(jobs):
+            start = time.perf_counter()
+            results[index] = job()
+            times[index] = min(times[index], time.perf_counter() - start)
+    return times, results
 
 
 def print_row(*cells, is_header=False):

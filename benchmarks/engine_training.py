@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 from engine_shapes import (
-    best_time,
+    best_times,
     chosen_shapes,
     duration,
     print_row,
@@ -28,12 +28,11 @@ def log_loss(model, X, y):
 
 def compare(X, y, shape, method, threads):
     trainers = [train_boostscope, train_xgboost, train_lightgbm][: 3 if method == "hist" else 2]
-    times, losses = [], []
     for train in trainers:
         warm_up(train, X, y, shape, method, threads)
-        seconds, model = best_time(partial(train, X, y, shape, method, threads))
-        times.append(seconds)
-        losses.append(f"{log_loss(model, X, y):.4f}")
+    jobs = [partial(train, X, y, shape, method, threads) for train in trainers]
+    times, models = best_times(jobs, seconds=1)
+    losses = [f"{log_loss(model, X, y):.4f}" for model in models]
     shown = [*map(duration, times), ""][:3]
     ratio = f"{min(times[1:]) / times[0]:.1f}"
     print_row(method, shape, shape.rounds(method), threads, *shown, ratio, " / ".join(losses))

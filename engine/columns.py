@@ -18,6 +18,7 @@ NEW_VALUE = 1 << 31
 ROW = NEW_VALUE - 1
 START, END = 0, 1
 ENTRIES_AHEAD = 96
+CACHED_ROWS = 50_000  # Up to this many rows stay in the cache, and need not be asked for early.
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,8 @@ def divide_column(source: Array, target: Array, went_left: Array, spare: Array) 
     lefts = 0
     new_on_left = new_on_right = NEW_VALUE
     for position in range(len(source)):
-        prefetch(went_left, row_ahead(source, position))
+        if len(went_left) > CACHED_ROWS:
+            prefetch(went_left, row_ahead(source, position))
         entry = source[position]
         left = went_left[entry & ROW]
         # A change of value is news to both sides, until each has received its next row.

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from boostscope.engine.columns import (
+    CACHED_ROWS,
     END,
     ROW,
     START,
@@ -32,7 +33,8 @@ def sum_column(column: Array, pairs: Array, sums: Array) -> int:
     """Running sums of g and h at each change of value. Returns the number of distinct values."""
     distinct, total = 0, no_pair()
     for position in range(len(column)):
-        prefetch(pairs, 2 * row_ahead(column, position))
+        if len(pairs) > CACHED_ROWS:
+            prefetch(pairs, 2 * row_ahead(column, position))
         entry = column[position]
         put_pair(
             sums, distinct, total

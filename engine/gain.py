@@ -59,24 +59,31 @@ def score(sum_g: float, sum_h: float, rules: Rules) -> float:
 
 
 @inlined
+def is_allowed(left_h: float, right_h: float, rules: Rules) -> bool:
+    """Both sides of a split must carry some h, and at least min_child_weight."""
+    lighter = left_h if left_h < right_h else right_h
+    return (lighter > 0) & (lighter >= rules.min_child_weight)
+
+
+@inlined
 def judge_split(sides: Sides, parent_score: float, rules: Rules) -> tuple[float, bool]:
-    """A split's gain, and whether the split is allowed: both sides must carry enough h."""
+    """A split's gain, and whether the split is allowed."""
     left_g, left_h, right_g, right_h = sides
     gain = score(left_g, left_h, rules) + score(right_g, right_h, rules) - parent_score
-    lighter = left_h if left_h < right_h else right_h
-    return gain, (lighter > 0) & (lighter >= rules.min_child_weight)
+    return gain, is_allowed(left_h, right_h, rules)
 
 
 @inlined
 def may_reach(sides: Sides, gain: float, parent_score: float, rules: Rules) -> bool:
-    """False only if a split surely gains less than `gain`. It is quick because it never divides.
+    """False only if a split is forbidden or surely gains less than `gain`. It never divides.
 
     No score exceeds G²/(H + λ), and the margin of a millionth covers all rounding to float32.
     """
     left_g, left_h, right_g, right_h = sides
     needed = gain - 1e-6 * (abs(gain) + parent_score) + parent_score
     left, right = left_h + rules.reg_lambda, right_h + rules.reg_lambda
-    return left_g * left_g * right + right_g * right_g * left >= needed * left * right
+    is_enough = left_g * left_g * right + right_g * right_g * left >= needed * left * right
+    return is_enough & is_allowed(left_h, right_h, rules)
 
 
 @kernel
