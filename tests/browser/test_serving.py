@@ -26,6 +26,6 @@ def test_it_works_under_a_base_path(new_tab):
         paths = [
             urlsplit(url).path for url in [app.page.url, *app.traffic] if url.startswith("http")
         ]
-        assert "/course/boosting/player/scenes" in paths
+        assert any(path.startswith("/course/boosting/player/scenes/") for path in paths)
         assert [path for path in paths if not path.startswith("/course/boosting")] == []
         app.page.close()
