@@ -45,17 +45,14 @@ class Forest:
     ) -> None:
         """Adds weight × leaf to margins[class, row], for one tree per weight from `first` on."""
         roots, depths = self.roots[first:], self.depths[first:]
-
         trees = self.steps, self.values, roots, depths, classes, weights
         # Turning a block on its side pays only if enough trees then read it.
         sweeps = len(X) >= FEWEST_SWEPT_ROWS and X.shape[1] <= 4 * len(weights)
 
         def job(start: int, end: int) -> bool:
             at = aligned_empty((max(16, min(BLOCK, BLOCK_CELLS // X.shape[1])),), np.uint32)
-            if not sweeps:
-                return _walk_trees(*trees, X, start, end, at, margins)
-            columns = aligned_empty((X.shape[1], len(at)), np.float32)
-            return _sweep_trees(*trees, X, start, end, at, columns, margins)
+            columns = aligned_empty((X.shape[1], len(at)), np.float32) if sweeps else None
+            return _add_trees(*trees, X, start, end, at, columns, margins)
 
         cells = len(X) * (len(weights) + X.shape[1] // 8)
         if not all(share(job, len(X), thread_count(nthread, cells))):
@@ -104,7 +101,7 @@ def _is_finite(block: Array) -> bool:
 
 
 @kernel
-def _walk_trees(
+def _add_trees(
     steps: Array,
     values: Array,
     roots: Array,
@@ -115,50 +112,27 @@ def _walk_trees(
     start: int,
     end: int,
     at: Array,
+    columns: Array | None,
     margins: Array,
 ) -> bool:
+    """Returns whether X is finite. Without room for `columns`, nothing is swept."""
     finite = True
     for first in range(start, end, len(at)):
         block = X[first : min(first + len(at), end)]
         finite &= _is_finite(block)
-        for tree in range(len(weights)):
-            weight, target = weights[tree], margins[classes[tree]]
-            if weight != 0:
+        if columns is not None:
+            for feature in range(X.shape[1]):
                 for row in range(len(block)):
+                    columns[feature, row] = block[row, feature]
+        for tree in range(len(weights)):
+            weight, target, levels = weights[tree], margins[classes[tree]], depths[tree]
+            if weight != 0:
+                for row in range(len(at)):
                     at[row] = roots[tree]
-                descend(steps, depths[tree], block, at)
-                for row in range(len(block)):
-                    target[unsigned(first + row)] += weight * values[at[row]]
-    return finite
-
-
-@kernel
-def _sweep_trees(
-    steps: Array,
-    values: Array,
-    roots: Array,
-    depths: Array,
-    classes: Array,
-    weights: Array,
-    X: Array,
-    start: int,
-    end: int,
-    at: Array,
-    columns: Array,
-    margins: Array,
-) -> bool:
-    finite = True
-    for first in range(start, end, len(at)):
-        block = X[first : min(first + len(at), end)]
-        finite &= _is_finite(block)
-        for feature in range(X.shape[1]):
-            for row in range(len(block)):
-                columns[feature, row] = block[row, feature]
-        for tree in range(len(weights)):
-            weight, target = weights[tree], margins[classes[tree]]
-            if weight != 0:
-                _sweep(steps, roots[tree], roots[tree + 1], columns, at)
-                descend(steps, depths[tree] - SWEPT_LEVELS, block, at)
+                if columns is not None:
+                    _sweep(steps, roots[tree], roots[tree + 1], columns, at)
+                    levels -= SWEPT_LEVELS
+                descend(steps, levels, block, at)
                 for row in range(len(block)):
                     target[unsigned(first + row)] += weight * values[at[row]]
     return finite
@@ -166,8 +140,6 @@ def _sweep_trees(
 
 @inlined
 def _sweep(steps: Array, root: int, end: int, columns: Array, at: Array) -> None:
-    for row in range(len(at)):
-        at[row] = root
     for index in range(root, end):  # Parents come before their children.
         step = steps[index]
         if step.right != index and step.depth < SWEPT_LEVELS:
