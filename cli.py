@@ -83,14 +83,15 @@ def train(arguments: argparse.Namespace) -> None:
         )
     if arguments.preset and arguments.preset not in table.presets:
         raise Problem("problems.unknown_preset", table=table.name, value=arguments.preset)
-    values = dict(table.presets.get(arguments.preset, {}))
+    values: dict[str, object] = {}
     for pair in arguments.param + ([f"rounds={arguments.rounds}"] if arguments.rounds else []):
         name, equals, written = pair.partition("=")
         if not equals:
             raise Problem("problems.not_a_pair", value=pair)
         values |= read_value(name, written, SETTINGS)
 
-    run = Run.of(table).changed(values)
+    run = Run.of(table).with_preset(arguments.preset) if arguments.preset else Run.of(table)
+    run = run.changed(values)
     if arguments.model:
         model = trained(run).model.up_to(round_count(run))
         try:

@@ -1,5 +1,6 @@
 """Made-up classes of students, small enough to follow by hand."""
 
+from dataclasses import replace
 from math import nan
 
 from boostscope.datasets.table import (
@@ -49,7 +50,7 @@ def class_of_twelve() -> Table:
 
 
 def three_students() -> Table:
-    return lettered_table(
+    table = lettered_table(
         "three-students",
         exam_columns(),
         [[1, 0, 16, 100], [0, 0, 16, 70], [1, 0, 6, 86]],
@@ -60,6 +61,10 @@ def three_students() -> Table:
         reg_lambda=0.0,
         rounds=2,
     )
+    # The classic example: 60 and 90 by talent, then −5 and +5 on either side of 10 hours.
+    first = "split:1:1::0:0.5:left,weight:1:1:L:60,weight:1:1:R:90"
+    second = "split:2:1::2:10:left,weight:2:1:L:-5,weight:2:1:R:5"
+    return replace(table, presets={"hand-drawn": {"edits": f"{first},{second}"}})
 
 
 def five_students() -> Table:

@@ -17,6 +17,7 @@ from boostscope.engine.objectives import OBJECTIVES, metrics_for
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.objectives.custom import CustomObjective
 from boostscope.engine.objectives.ranking import QueryPairs
+from boostscope.engine.overrule import Choices, HandLeaf, HandSplit
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.replay import Histogram, Replay
 from boostscope.engine.setting import Setting
@@ -29,9 +30,12 @@ __all__ = [
     "OBJECTIVES",
     "SETTINGS",
     "Candidates",
+    "Choices",
     "CoordinateStep",
     "CustomObjective",
     "Data",
+    "HandLeaf",
+    "HandSplit",
     "Histogram",
     "LinearModel",
     "LinearReplay",

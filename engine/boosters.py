@@ -19,6 +19,7 @@ from boostscope.engine.grower import Grower, add_leaves, most_nodes
 from boostscope.engine.hist import HistSearch
 from boostscope.engine.model import Model
 from boostscope.engine.objectives.base import Objective
+from boostscope.engine.overrule import Choices, OverruledGrower
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample
 from boostscope.engine.search import Search
@@ -75,13 +76,18 @@ class Booster(ABC):
 
 class TreeBooster(Booster):
     def __init__(
-        self, data: Data, params: Params, objective: Objective, cuts: Sequence[Array] | None = None
+        self,
+        data: Data,
+        params: Params,
+        objective: Objective,
+        cuts: Sequence[Array] | None = None,
+        choices: Choices | None = None,
     ) -> None:
         super().__init__(data, params, objective)
         self.trees: list[Tree] = []
         self.weight_history: list[Array] = []
         self.constant_h = objective.constant_h or params.leaf_method == "line_search"
-        self._cuts = cuts
+        self._cuts, self._choices = cuts, choices or {}
         self._grower: Grower | None = None
         self._pairs: Array | None = None
 
@@ -108,17 +114,19 @@ class TreeBooster(Booster):
     def grow_round(self, margins: Array) -> list[Tree]:
         """Grows each class's tree from the same margins, and adds their leaves to those."""
         data, params = self.data, self.params
-        grower = self._grower = self._grower or Grower(self._search())
         pairs = self._pairs = self.gradients(margins, self._pairs)
         newton = self.objective.pairs_at(data, margins) if params.leaf_method != "newton" else None
         trees = []
         for class_index in range(len(margins)):
+            grower = self._grower_for(class_index)
             sample = Sample(params, data.X.shape, self.rounds, class_index)
             nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
             if nodes is None:
                 raise self.runaway()
             if newton is not None:
                 self._search_lines(nodes, grower.rows, margin, newton[class_index])
+            if isinstance(grower, OverruledGrower):
+                grower.set_weights(nodes)
             trees.append(Tree(nodes, data.feature_count))
             if sample.rows is None:
                 add_leaves(nodes, grower.rows, margin)
@@ -155,8 +163,14 @@ class TreeBooster(Booster):
         forest = Forest([tree.nodes for tree in trees])
         forest.add_to(margins, X, classes, ones, 0, self.params.nthread)
 
-    def _search(self) -> Search:
-        data, params = self.data, self.params
+    def _grower_for(self, class_index: int) -> Grower:
+        if choices := self._choices.get((self.rounds, class_index)):
+            return OverruledGrower(self._search, self.params, choices)
+        self._grower = self._grower or Grower(self._search(self.params))
+        return self._grower
+
+    def _search(self, params: Params) -> Search:
+        data = self.data
         capacity = most_nodes(params, data.row_count)
         if params.tree_method == "exact":
             has_few = is_few_valued(data, sorted_columns(data, params.nthread)).any()

@@ -50,6 +50,7 @@ class Stop(IntEnum):
     NO_GAIN = 2  # No allowed candidate gains more than 1e-6.
     BELOW_GAMMA = 3  # hist and approx only: exact prunes afterwards.
     MAX_LEAVES = 4
+    BY_HAND = 5
 
 
 def blank_nodes(count: int) -> Array:

@@ -18,6 +18,7 @@ from boostscope.engine.model import Model
 from boostscope.engine.objectives import OBJECTIVES
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.objectives.custom import CustomObjective, Gradients
+from boostscope.engine.overrule import Choices
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.setting import Setting
 from boostscope.problem import Problem
@@ -32,6 +33,7 @@ class Training:
 
     `params` holds the effective settings. `objective` is a function `f(y, margin) -> (g, h)` or an
     `Objective`. `cuts` replaces the quantiles of `hist`: for each feature, its bins' upper ends.
+    `choices` overrules the search at some nodes: see `overrule.py`.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class Training:
         objective: Gradients | Objective | None = None,
         early_stopping_rounds: int | None = None,
         cuts: Sequence[ArrayLike] | None = None,
+        choices: Choices | None = None,
     ) -> None:
         self.data, self.held_out = data, held_out
         self.params, self.objective = _settle_objective(params, objective)
@@ -58,7 +61,9 @@ class Training:
             self.booster = LinearBooster(data, self.params, self.objective)
         else:
             kind = DartBooster if self.params.booster == "dart" else TreeBooster
-            self.booster = kind(data, self.params, self.objective, self._checked_cuts(cuts))
+            self.booster = kind(
+                data, self.params, self.objective, self._checked_cuts(cuts), choices
+            )
         self.model: Model = self.booster.model()
         self._curves: dict[tuple[str, bool], list[float]] = {}
         self._growing = threading.Lock()

@@ -8,6 +8,7 @@ import streamlit as st
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_link
 from boostscope.runs.run import Run
+from boostscope.runs.trainings import idle_edits
 from boostscope.story.books import book
 from boostscope.wording import text
 
@@ -20,11 +21,23 @@ def current_page() -> str:
     return str(st.session_state[PAGE])
 
 
+def without_idle_edits(link: Link) -> tuple[Link, list[Problem]]:
+    idle = idle_edits(link.run)
+    run = replace(link.run, edits=tuple(edit for edit in link.run.edits if edit not in idle))
+    places = dict.fromkeys((edit.round, edit.node or text("labels.root")) for edit in idle)
+    reasons = [
+        Problem("problems.edits.dropped", round=number, node=node) for number, node in places
+    ]
+    return replace(link, run=run), reasons
+
+
 def current_link() -> Link:
     """What the address asks for, or the table's own run if the page cannot show that."""
     page = book(current_page())
     link = read_link(st.query_params.to_dict(), page.OWN_PARAMETERS)
     try:
+        link, dropped = without_idle_edits(link)
+        link = replace(link, problems=(*link.problems, *dropped))
         page.open_chapter(link)
     except Problem as problem:
         return Link(Run.of(link.run.table), link.position, problems=(*link.problems, problem))
@@ -42,11 +55,13 @@ def is_newly_opened() -> bool:
 def change(make_link: Callable[[Link], Link]) -> None:
     """Moves to another link, unless the page cannot show it. Then it says why, and stays."""
     try:
-        link = make_link(current_link())
+        link, dropped = without_idle_edits(make_link(current_link()))
         book(current_page()).open_chapter(link)
     except Problem as problem:
         tell(text("problems.not_applied", problem=problem))
     else:
+        for reason in dropped:
+            tell(str(reason))
         st.session_state[LAST_QUERY] = link.query
         st.query_params.from_dict(link.query)
 

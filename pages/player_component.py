@@ -41,7 +41,8 @@ def at_reported_place(link: Link, key: str) -> Link:
 
 def mention_faults(link: Link) -> None:
     for problem in link.problems:
-        address.tell(text("problems.default_used", problem=problem))
+        is_edit = problem.code.startswith("problems.edits.")
+        address.tell(str(problem) if is_edit else text("problems.default_used", problem=problem))
     if not book(address.current_page()).open_chapter(link).has(link.position):
         address.tell(text("problems.no_such_place"))
 

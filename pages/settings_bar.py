@@ -19,12 +19,12 @@ def settings_bar(run: Run) -> None:
         with st.popover(text("page.more_settings"), key="more"), st.container(width=400):
             folded_settings(run)
             st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
-        for preset, values in run.table.presets.items():
+        for preset in run.table.presets:
             st.button(
                 text(f"page.presets.{preset}"),
                 help=text(f"page.presets.{preset}_help"),
                 on_click=address.switch_to,
-                args=(fresh.changed(values),),
+                args=(fresh.with_preset(preset),),
             )
         st.space("stretch")
         st.segmented_control(

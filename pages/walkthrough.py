@@ -1,6 +1,9 @@
 """The walkthrough: the settings in a bar, and the player under them."""
 
+from dataclasses import replace
+
 from boostscope.pages import address
+from boostscope.pages.edit_requests import after_request
 from boostscope.pages.player_component import Request, show_player
 from boostscope.pages.settings_bar import settings_bar
 from boostscope.runs.settings import MOST_PAGE_ROUNDS
@@ -16,3 +19,5 @@ def on_request(request: Request) -> None:
     if request.get("do") == "more":
         rounds = address.current_link().run.rounds
         address.change_settings({"rounds": min(rounds + 1, MOST_PAGE_ROUNDS)})
+    else:
+        address.change(lambda link: replace(link, run=after_request(link.run, request)))

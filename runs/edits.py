@@ -26,6 +26,10 @@ class NodeEdit:
     class_number: int
     node: str
 
+    @property
+    def place(self) -> tuple[int, int, str]:
+        return self.round, self.class_number, self.node
+
 
 @dataclass(frozen=True)
 class SplitEdit(NodeEdit):
@@ -98,7 +102,7 @@ def whole(word: str, lowest: int) -> int:
 
 
 def node_of(round_word: str, class_word: str, path: str) -> tuple[int, int, str]:
-    if not re.fullmatch("[LR]{0,30}", path):
+    if not re.fullmatch("[LR]{0,12}", path):
         raise ValueError(path)
     return whole(round_word, 1), whole(class_word, 1), path
 

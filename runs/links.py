@@ -22,7 +22,7 @@ POSITION_PARTS = {
     "node": "[LR]{1,1000}",
     "step": NAME,
 }
-FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "page": COUNT, "view": NAME}
+FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "candidate": COUNT, "page": COUNT, "view": NAME}
 # Streamlit's own parameters, and those that other sites add to a link that is shared there.
 FOREIGN_NAME = re.compile("embed(_options)?|utm_.*|.*clid")
 
@@ -80,6 +80,7 @@ def read_link(query: Mapping[str, str], own_names: Collection[str] = ()) -> Link
     focus = Focus(
         int(clicked["row"]) if "row" in clicked else None,
         int(clicked["feature"]) if "feature" in clicked else None,
+        int(clicked["candidate"]) if "candidate" in clicked else None,
         int(clicked.get("page", 0)),
         clicked.get("view", ""),
     )

@@ -29,10 +29,11 @@ class Position:
 
 @dataclass(frozen=True)
 class Focus:
-    """What the learner clicked within a step: another row, feature, page or view of it."""
+    """What the learner clicked within a step: another row, feature, candidate, page or view of it."""
 
     row: int | None = None
     feature: int | None = None
+    candidate: int | None = None
     page: int = 0
     view: str = ""
 

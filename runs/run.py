@@ -10,7 +10,16 @@ from boostscope import engine
 from boostscope.datasets import Table
 from boostscope.problem import Problem
 from boostscope.runs.defaults import OBJECTIVE_BOUND, usual_settings
-from boostscope.runs.edits import MOST_EDITS, Edit, NodeEdit, RowEdit
+from boostscope.runs.edits import (
+    MOST_EDITS,
+    Edit,
+    NodeEdit,
+    RowEdit,
+    SplitEdit,
+    StopEdit,
+    WeightEdit,
+    read_edit,
+)
 from boostscope.runs.row_edits import edited_table
 from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
 
@@ -71,6 +80,13 @@ class Run:
             kept |= {name: usual[name] for name in OBJECTIVE_BOUND}
         return replace(assembled(self.table, kept | dict(values)), edits=self.edits)
 
+    def with_preset(self, name: str) -> "Run":
+        values = dict(self.table.presets[name])
+        written = str(values.pop("edits", ""))
+        return replace(
+            self.changed(values), edits=tuple(map(read_edit, filter(None, written.split(","))))
+        )
+
     def switched(self, values: Mapping[str, Any]) -> "Run":
         """Like `changed`, but the settings that no longer apply go back to their usual values."""
         then = SimpleNamespace(table=self.table, **(self.values | dict(values)))
@@ -111,7 +127,7 @@ class Run:
         return run
 
     @property
-    def node_edits(self) -> tuple[NodeEdit, ...]:
+    def node_edits(self) -> tuple[SplitEdit | StopEdit | WeightEdit, ...]:
         return tuple(edit for edit in self.edits if isinstance(edit, NodeEdit))
 
     @property

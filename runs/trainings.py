@@ -7,6 +7,8 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.datasets import Rows
+from boostscope.runs.edits import NodeEdit
+from boostscope.runs.node_edits import edited_node, engine_choices, latest_edits
 from boostscope.runs.run import Run
 
 
@@ -38,6 +40,7 @@ def started(run: Run) -> engine.Training:
         held_out=engine_data(table.held_out) if table.held_out else None,
         objective=custom_objective(run),
         early_stopping_rounds=run.early_stopping_rounds or None,
+        choices=engine_choices(run.node_edits),
     )
 
 
@@ -51,3 +54,13 @@ def trained(run: Run) -> engine.Training:
 def round_count(run: Run) -> int:
     """The rounds that the run has: those asked for, unless it stopped early."""
     return min(run.rounds, trained(run).rounds)
+
+
+def idle_edits(run: Run) -> list[NodeEdit]:
+    """The edits that have no effect under the run's settings, such as one of a node that is gone."""
+    if not run.node_edits:
+        return []
+    model = trained(run).model.up_to(round_count(run))
+    latest = latest_edits(run.node_edits)
+    idle = {place for place, edit in latest.items() if edited_node(edit, model) is None}
+    return [edit for edit in run.node_edits if edit.place in idle]

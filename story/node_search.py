@@ -41,5 +41,6 @@ class NodeSearch:
 
     @property
     def leader(self) -> Scan:
-        """The scan of the feature that the node splits on, or that came closest."""
-        return self.scan(int(self.view.tree.feature[self.node]) if self.splits else self.ranking[0])
+        """The scan of the feature that the engine splits on, or that came closest."""
+        is_engines = self.splits and not self.view.is_split_by_hand(self.node)
+        return self.scan(int(self.view.tree.feature[self.node]) if is_engines else self.ranking[0])

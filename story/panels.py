@@ -128,6 +128,8 @@ class Cells:
     label: str
     cells: Sequence[str]
     role: str = ""
+    # The lines in which the learner changed this column.
+    edited: Sequence[int] = ()
 
 
 @dataclass(eq=False)
@@ -176,6 +178,34 @@ class TreeDrawing:
     nodes: Sequence[Branch]
     tabs: Sequence[Tab] = ()
     kind: str = "tree"
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    value: str
+    # Pairs of value and label. Without any, the value is typed.
+    choices: Sequence[tuple[str, str]] = ()
+    blank: str = ""
+
+
+@dataclass(frozen=True)
+class Submit:
+    """A button that sends `request` and its fields to the page, and then goes to `place`."""
+
+    label: str
+    request: str
+    fields: Sequence[Field] = ()
+    place: str = ""
+
+
+@dataclass(eq=False)
+class Form:
+    title: str
+    groups: Sequence[Submit]
+    tabs: Sequence[Tab] = ()
+    kind: str = "form"
 
 
 class Panel(Protocol):

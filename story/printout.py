@@ -45,6 +45,8 @@ def round_lines(view: TreeView | LinearView) -> Iterator[str]:
         weights = view.training.model.weights_after(view.round_count)
         weight = show(weights[view.round_index * view.class_count + view.class_index])
         yield text("cli.dart", dropped=count_of("trees", len(view.replay.dropped)), weight=weight)
+    if view.edits:
+        yield text("what_if.titles.hand_made")
     yield from node_lines(view, ROOT, "", "")
 
 

@@ -52,7 +52,8 @@ class Scan:
         """The candidates that put a row on each side, by threshold."""
         parts_rows = (self.rows_left > 0) & (self.rows_left < len(self.rows))
         tree = self.view.tree
-        if tree.left[self.node] >= 0 and tree.feature[self.node] == self.feature:
+        is_engines = tree.left[self.node] >= 0 and not self.view.is_split_by_hand(self.node)
+        if is_engines and tree.feature[self.node] == self.feature and self.found.best is not None:
             # Rounding can make the library, and so the engine, split off no rows at all.
             parts_rows[self.found.best] = True
         parting = np.flatnonzero(parts_rows)
@@ -107,6 +108,11 @@ class Scan:
         keep = np.isin(every, thinned(every, MOST_CANDIDATES))
         return every.compress(keep | (every == self.showpiece) | (every == twin))
 
+    def is_drawn(self, candidate: int) -> bool:
+        return candidate in self.real and candidate in self.curve(
+            bool(self.found.missing_left[candidate])
+        )
+
     def twins(self, candidates: Indices) -> Indices:
         """The same cut with the missing rows on the other side, or −1. All are of one scan."""
         others = self.side(not self.found.missing_left[candidates[0]])
@@ -115,6 +121,9 @@ class Scan:
         at = np.searchsorted(self.found.threshold[others], self.found.threshold[candidates])
         twins = others[np.minimum(at, len(others) - 1)]
         return np.where(self.present_left[twins] == self.present_left[candidates], twins, -1)
+
+    def question(self, candidate: int) -> str:
+        return self.in_words(np.array([candidate]))["question"][0]
 
     def in_words(self, candidates: Indices) -> dict[str, list[str]]:
         """Everything that is said about each candidate, by the name that templates use."""

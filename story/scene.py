@@ -29,6 +29,20 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Action:
+    """A button above the sentence. It asks for another view, or for a change to the run.
+
+    `focus` and `request` are templates, so they can name the candidate under the cursor.
+    """
+
+    label: str
+    focus: str = ""
+    request: str = ""
+    place: str = ""
+    is_main: bool = False
+
+
+@dataclass(frozen=True)
 class TrialNode:
     """A node of the split being tried, drawn over the tree. Its texts are templates."""
 
@@ -81,6 +95,7 @@ class Scene:
     panels: Sequence[Panel | Literal["model"]]
     spotlight: Spotlight = field(default_factory=Spotlight)
     notes: Sequence[Note] = ()
+    actions: Sequence[Action] = ()
     cursor: Cursor | None = None
     dialog: Panel | None = None
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
+from boostscope.runs.edits import NodeEdit, SplitEdit, WeightEdit
+from boostscope.runs.node_edits import edited_node, latest_edits
 from boostscope.runs.run import Run
 from boostscope.story.numbers import (
     NumberColumn,
@@ -104,12 +106,42 @@ class TreeView(RoundView):
     def similarity(self, node: int) -> float:
         return float(engine.node_score(*self.sums(node), self.params))
 
+    def change_in_loss(
+        self, leaf: int, weights: NDArray[np.float64], reg_lambda: float
+    ) -> NDArray[np.float64]:
+        """The rows' parabolas added up, plus the penalties on the weight."""
+        sum_g, sum_h = self.sums(leaf)
+        penalty = reg_lambda * weights**2 / 2 + self.params.reg_alpha * np.abs(weights)
+        return sum_g * weights + sum_h * weights**2 / 2 + penalty
+
+    @cached_property
+    def edits(self) -> dict[int, NodeEdit]:
+        """The learner's choices in this tree, by node."""
+        here = self.round_index + 1, self.class_index + 1
+        own = [
+            edit for place, edit in latest_edits(self.run.node_edits).items() if place[:2] == here
+        ]
+        nodes = [edited_node(edit, self.training.model) for edit in own]
+        return {node: edit for node, edit in zip(nodes, own, strict=True) if node is not None}
+
+    def is_split_by_hand(self, node: int) -> bool:
+        return isinstance(self.edits.get(node), SplitEdit)
+
+    def typed_weight(self, node: int) -> float | None:
+        edit = self.edits.get(node)
+        return edit.weight if isinstance(edit, WeightEdit) else None
+
     def leaf_value(self, node: int) -> float:
-        is_zero = self.weight(node) == 0 and not self.is_first_order
+        # A weight that is only the rounding noise of G is shown as 0, and so is its value.
+        is_zero = (
+            self.weight(node) == 0 and not self.is_first_order and self.typed_weight(node) is None
+        )
         return 0.0 if is_zero else float(self.tree.value[node])
 
     def leaf_step(self, node: int) -> float:
-        """A leaf's value before η: its weight, or what the line search found."""
+        """A leaf's value before η: its weight, what the line search found, or what was typed."""
+        if (typed := self.typed_weight(node)) is not None:
+            return typed
         if self.is_first_order and self.params.eta:
             return self.leaf_value(node) / self.params.eta
         return self.weight(node)

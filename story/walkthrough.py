@@ -4,13 +4,14 @@ from functools import cached_property, lru_cache
 
 from boostscope import engine
 from boostscope.runs.links import Link
-from boostscope.runs.position import Position
+from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
 from boostscope.story.chapter import Chapter, Outline
 from boostscope.story.outline import outline_of
 from boostscope.story.panels import Panel
 from boostscope.story.pictures.tree_drawing import draw_tree
+from boostscope.story.scene import Scene
 from boostscope.story.stages import (
     coordinates,
     dart,
@@ -20,6 +21,7 @@ from boostscope.story.stages import (
     residuals,
     splits,
     start,
+    table_edits,
     update,
 )
 from boostscope.story.stages.coordinates import LinearView
@@ -48,6 +50,18 @@ class WalkthroughChapter(Chapter):
         if isinstance(self.view, TreeView):
             return draw_tree(self.view, self.steps, self.places)
         return coordinates.coefficient_bars(self.view)
+
+    def scene(self, index: int, focus: Focus | None = None) -> Scene:
+        scene = super().scene(index, focus)
+        if self.run.edits:
+            table_edits.add_undo(self.view, scene, focus or Focus())
+        return scene
+
+    def scene(self, index: int, focus: Focus | None = None) -> Scene:
+        scene = super().scene(index, focus)
+        if self.run.edits:
+            table_edits.add_undo(self.view, scene, focus or Focus())
+        return scene
 
     def outline(self) -> Outline:
         return outline_of(self, self.view)

@@ -57,7 +57,6 @@ export class Controls {
     this.stages.replaceChildren(
       html("h1", {}, chapter.title),
       ...chapter.stages.map(({ name, label, place }) => button(label, { "data-stage": name, "data-place": place })),
-      html("div", { class: "tabs" }, chapter.classes.map((choice) => jump(choice, "tab"))),
     );
 
     const menu = html("select", { "aria-label": labels.rounds, onchange: () => player.jump(menu.value) });
@@ -67,6 +66,7 @@ export class Controls {
         ? [options(menu, chapter.rounds.map(({ place, label }) => [place, label]), current.place)]
         : chapter.rounds.map((round) => jump(round));
     const more = { "aria-label": labels.one_more, title: labels.one_more, onclick: () => player.act("do=more", chapter.one_more) };
-    this.trees.replaceChildren(html("span", {}, labels.rounds), ...rounds, chapter.one_more ? button("+", more) : "");
+    const classTabs = html("div", { class: "tabs" }, chapter.classes.map((choice) => jump(choice, "tab")));
+    this.trees.replaceChildren(classTabs, html("span", {}, labels.rounds), ...rounds, chapter.one_more ? button("+", more) : "");
   }
 }

@@ -29,7 +29,7 @@ export class Player {
         onmousedown: (event) => this.onMouseDown(event),
         onpointerover: ({ target }) => this.step && stage.light(target.closest("[data-row], [data-node]")?.dataset ?? {}),
       },
-      html("div", { class: "card story" }, controls.stages, stage.sentence, stage.story),
+      html("div", { class: "card story" }, html("div", { class: "top" }, controls.stages, stage.actions), stage.sentence, stage.story),
       stage.panels,
       controls.bar,
       stage.dialog,
@@ -91,6 +91,8 @@ export class Player {
 
   tell(messages) {
     if (!messages.length) return;
+    // A request that was refused leads nowhere.
+    if (!this.ticket) this.place = this.step.chapter.steps[this.step.index].place;
     const close = button(this.step.chapter.labels.close, { onclick: () => this.alert.replaceChildren() });
     this.alert.replaceChildren(html("div", {}, messages.map((message) => html("p", {}, message))), close);
   }

@@ -2,13 +2,14 @@
 
 import { Chart } from "./chart.js";
 import { button, clamp, html } from "./dom.js";
+import { Form } from "./form.js";
 import { MODEL_PANELS } from "./model/panels.js";
 import { PLAYGROUND_PANELS } from "./playground/panels.js";
 import { Table } from "./table.js";
-import { drawFormula, sentence } from "./templates.js";
+import { drawFormula, fill, sentence } from "./templates.js";
 import { Tree } from "./tree.js";
 
-const PANELS = { chart: Chart, table: Table, tree: Tree, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
+const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
 
 function drawPanel(element, panel, view) {
   const tabs = panel.tabs.map(({ label, focus, active }) =>
@@ -28,6 +29,7 @@ export class Stage {
     this.formula = html("div", { class: "formula" });
     this.gloss = html("p", { class: "gloss" });
     this.notes = html("div", { class: "notes" });
+    this.actions = html("div", { class: "actions" });
     this.story = html("div", { class: "working" }, this.formula, html("aside", {}, this.gloss, this.notes));
     this.panels = html("div", { class: "panels" });
     this.dialog = html("dialog", { onclick: ({ target }) => target === this.dialog && this.dialog.close() });
@@ -48,6 +50,9 @@ export class Stage {
         button(question, { class: "link", "data-focus": focus, onclick: answer ? () => this.explain(question, answer) : null }),
       ),
     );
+    this.actions.replaceChildren(
+      ...scene.actions.map((action) => button(action.label, { class: action.is_main && "main", onclick: () => this.perform(action) })),
+    );
     this.tell(view);
     this.panels.dataset.count = scene.panels.length;
     this.onScreen.length = scene.panels.length;
@@ -60,6 +65,13 @@ export class Stage {
       this.onScreen[at].drawn.update(view);
     });
     if (scene.dialog) this.enlarge(scene.dialog);
+  }
+
+  perform({ focus, request, place }) {
+    const { values } = this.view();
+    const filled = (query) => query.replace(/\{\w+\}/g, (slot) => encodeURIComponent(fill(slot, values)));
+    if (focus) this.player.focus(filled(focus));
+    else this.player.act(filled(request), place || undefined);
   }
 
   redraw() {

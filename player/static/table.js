@@ -72,9 +72,10 @@ export class Table {
     const lines = [];
     for (let index = first; index < Math.min(this.count, first + this.inView + 2); index++) {
       const row = panel.row?.[index];
-      const cells = panel.columns.map(({ cells: texts, role }) =>
-        html("span", { role: "cell", class: texts[index] === stage.labels.missing ? "missing" : role }, texts[index]),
-      );
+      const cells = panel.columns.map(({ cells: texts, role, edited }) => {
+        const text = edited.includes(index) ? html("mark", {}, texts[index]) : texts[index];
+        return html("span", { role: "cell", class: texts[index] === stage.labels.missing ? "missing" : role }, text);
+      });
       const look = classes("line", entry(panel.role, index), row === stage.spotlight.row && "chosen");
       const links = { "data-row": row, "data-node": panel.node?.[index], "data-focus": panel.focus?.[index] };
       lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links }, cells));

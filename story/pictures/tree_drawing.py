@@ -10,6 +10,19 @@ from boostscope.wording import text
 
 
 def draw_face(view: TreeView, node: int, name: FaceName, since: int) -> Face:
+    face = plain_face(view, node, name, since)
+    is_typed = view.typed_weight(node) is not None
+    if (
+        node in view.edits
+        and name != "waiting"
+        and (name == "split" or is_typed == (face.role == "value"))
+    ):
+        face.role += " hand"
+        face.note = f"{text('labels.by_hand')} · {face.note.split(' · ')[-1]}"
+    return face
+
+
+def plain_face(view: TreeView, node: int, name: FaceName, since: int) -> Face:
     count = len(view.node_rows(node))
     rows = count_of("rows", count)
     if name == "gone":
@@ -67,7 +80,7 @@ def draw_tree(view: TreeView, steps: Sequence[Step], places: Sequence[str]) -> T
         "pictures.titles.class_tree" if is_one_of_many else "pictures.titles.tree",
         name=view.values["class"],
     )
-    return TreeDrawing(title, branches)
+    return TreeDrawing(text("what_if.titles.hand_made") if view.edits else title, branches)
 
 
 def draw_finished_tree(view: TreeView) -> TreeDrawing:

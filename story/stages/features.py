@@ -91,7 +91,7 @@ def feature_bars(search: NodeSearch) -> Chart:
 def feature_grid(search: NodeSearch, focus: Focus) -> Grid:
     page, tabs = page_of(np.array(search.ranking, dtype=np.intp), focus)
     scans = [search.scan(feature) for feature in page.tolist()]
-    questions = [scan.in_words(np.array([scan.showpiece]))["question"][0] for scan in scans]
+    questions = [scan.question(scan.showpiece) for scan in scans]
     gains = show_each([search.best_gain(scan.feature) for scan in scans])
     return Grid(
         text("pictures.titles.best_splits"),

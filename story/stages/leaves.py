@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from boostscope import engine
 from boostscope.runs.position import Focus
+from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import count_of, show, show_signed
 from boostscope.story.panels import (
     Boxes,
@@ -25,7 +25,7 @@ from boostscope.story.pictures.axes import extent, number_axis, slot_axis
 from boostscope.story.pictures.grids import leaf_sums, node_grid
 from boostscope.story.pictures.marks import bar_chart, spot
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
-from boostscope.story.stages import line_search
+from boostscope.story.stages import costs, line_search, what_if
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -34,14 +34,11 @@ MOST_LABELLED_LEAVES = 8
 
 
 def steps(view: TreeView) -> list[Step]:
-    weigh = line_search.search if view.is_first_order else weight
-    found = [
-        Step("leaves", "weight", partial(weigh, view, leaf), view.paths[leaf], [(leaf, "weight")])
-        for leaf in view.leaves
-    ]
+    found = [leaf_step(view, leaf) for leaf in view.leaves]
     values: list[tuple[int, FaceName]] = [(leaf, "value") for leaf in view.leaves]
     shrinking = Step("leaves", "eta", partial(shrink, view), reveals=values)
-    if view.is_first_order:
+    # What λ does, and the structure score, both assume that each leaf has its best weight.
+    if view.is_first_order or any(step.name == "hand" for step in found):
         return [*found, shrinking]
     return [
         *found,
@@ -49,6 +46,14 @@ def steps(view: TreeView) -> list[Step]:
         shrinking,
         Step("leaves", "structure", partial(structure, view)),
     ]
+
+
+def leaf_step(view: TreeView, leaf: int) -> Step:
+    name, weigh = "weight", line_search.search if view.is_first_order else weight
+    if view.typed_weight(leaf) is not None:
+        name, weigh = "hand", costs.weight_cost
+    build = partial(what_if.offered, NodeSearch(view, leaf), partial(weigh, view, leaf))
+    return Step("leaves", name, build, view.paths[leaf], [(leaf, "weight")])
 
 
 def unpenalised_weight(view: TreeView, leaf: int) -> float:
@@ -59,28 +64,19 @@ def is_clipped(view: TreeView, leaf: int) -> bool:
     return bool(abs(view.weight(leaf)) == np.float32(view.params.max_delta_step or np.inf))
 
 
-def change_in_loss(
-    view: TreeView, leaf: int, weights: NDArray[np.float64], reg_lambda: float
-) -> NDArray[np.float64]:
-    """The rows' parabolas added up, plus the penalties on the weight."""
-    sum_g, sum_h = view.sums(leaf)
-    penalty = reg_lambda * weights**2 / 2 + view.params.reg_alpha * np.abs(weights)
-    return sum_g * weights + sum_h * weights**2 / 2 + penalty
-
-
 def parabola_chart(view: TreeView, leaf: int, *, compare: bool) -> Chart:
     best, free = view.weight(leaf), unpenalised_weight(view, leaf)
     unclipped = engine.leaf_weight(*view.sums(leaf), replace(view.params, max_delta_step=0.0))
     low, high = extent([0, 2 * unclipped, 2 * free if compare else 0])
     across = np.linspace(low - 0.15 * (high - low), high + 0.15 * (high - low), 101)
     reg_lambda = view.params.reg_lambda or 0.0
-    curve = change_in_loss(view, leaf, across, reg_lambda)
-    lowest = float(change_in_loss(view, leaf, np.array(best), reg_lambda))
+    curve = view.change_in_loss(leaf, across, reg_lambda)
+    lowest = float(view.change_in_loss(leaf, np.array(best), reg_lambda))
     marks: list[Mark] = [Line(across, curve, legend=f"λ = {view.values['lambda']}")]
     reach = [lowest]
     if compare and reg_lambda:
-        reach.append(float(change_in_loss(view, leaf, np.array(free), 0.0)))
-        free_curve = change_in_loss(view, leaf, across, 0.0)
+        reach.append(float(view.change_in_loss(leaf, np.array(free), 0.0)))
+        free_curve = view.change_in_loss(leaf, across, 0.0)
         marks.append(Line(across, free_curve, role="muted", shape="dashed", legend="λ = 0"))
         marks += spot(free, reach[1], show(free), "muted", "below")
     if is_clipped(view, leaf):

@@ -15,6 +15,7 @@ from boostscope.story.pictures.grids import node_grid
 from boostscope.story.pictures.marks import spot, thinned
 from boostscope.story.pictures.tree_drawing import draw_finished_tree
 from boostscope.story.scene import THE_MODEL, Scene, Spotlight, narrate, why
+from boostscope.story.stages.costs import untouched
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
@@ -67,7 +68,7 @@ def search(view: TreeView, leaf: int, focus: Focus) -> Scene:
 def second_order_twin(run: Run) -> Run:
     # Its λ would otherwise default to 1, and the order would not be the only difference.
     same = {"reg_lambda": run.params.effective().reg_lambda, "early_stopping_rounds": 0}
-    return run.changed({"leaf_method": "newton", "rounds": round_count(run), **same})
+    return untouched(run).changed({"leaf_method": "newton", "rounds": round_count(run), **same})
 
 
 def compare(view: TreeView, focus: Focus) -> Scene:

@@ -10,6 +10,7 @@ from boostscope.story.pictures.axes import number_axis
 from boostscope.story.pictures.marks import spot
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import THE_MODEL, Scene, narrate, why
+from boostscope.story.stages.costs import both_curves, untouched
 from boostscope.wording import template, text
 
 MOST_DOTTED_ROUNDS = 30
@@ -114,6 +115,16 @@ def loss_chart(view: RoundView, curves: dict[str, NumberColumn]) -> Chart:
         metric_name(view), *(curve.values for curve in curves.values()), margins=(0.12, 0.08)
     )
     marks: list[Mark] = []
+    if view.run.node_edits and "training" in curves:
+        rival = both_curves(view.run, untouched(view.run))["untouched"].values[: done + 1]
+        marks.append(
+            Line(
+                np.arange(len(rival)), rival, role="faint", legend=text("what_if.curves.untouched")
+            )
+        )
+        y = number_axis(
+            y.label, rival, *(curve.values for curve in curves.values()), margins=(0.12, 0.08)
+        )
     lowest_label = -np.inf
     for part, curve in sorted(curves.items(), key=lambda entry: entry[1].values[done]):
         role = "model" if part == "training" else "ink"

@@ -25,6 +25,8 @@ def bottom_up(view: TreeView) -> list[int]:
 def verdict(view: TreeView, node: int) -> str:
     if view.tree.pruned[node]:
         return "cut"
+    if view.is_split_by_hand(node) and view.tree.gain[node] < np.float32(view.params.gamma):
+        return "hand"
     return "held" if view.tree.gain[node] < np.float32(view.params.gamma) else "kept"
 
 
@@ -122,6 +124,8 @@ def outcome(view: TreeView, focus: Focus) -> Scene:
         sentence = "early"
     if "cut" in verdicts or "held" in verdicts:
         sentence = "some_cut" if "cut" in verdicts else "all_held"
+    if sentence != "some_cut" and "hand" in verdicts:
+        sentence = "hand_kept"
     return narrate(
         f"prune.{view.notation.name}",
         values,

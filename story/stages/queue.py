@@ -28,7 +28,10 @@ def waiting_at(view: TreeView, chosen: int) -> list[int]:
         if tree.left[node] >= existing
         or (tree.stop[node] == Stop.MAX_LEAVES and tree.gain[node] > 0)
     ]
-    return sorted(waiting, key=lambda node: -tree.gain[node])
+    return sorted(
+        (node for node in waiting if not view.is_split_by_hand(node)),
+        key=lambda node: -tree.gain[node],
+    )
 
 
 def queue(view: TreeView, chosen: int, focus: Focus) -> Scene:

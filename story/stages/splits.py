@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from boostscope.engine import Stop
 from boostscope.runs.position import Focus
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.pictures.node_panels import leaf_panels
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
-from boostscope.story.stages import bins, histograms, queue, sampling, stops
+from boostscope.story.stages import bins, costs, histograms, queue, sampling, stops, what_if
 from boostscope.story.stages.features import winner, with_tabs
 from boostscope.story.stages.thresholds import side_name, threshold_scene, try_missing
 from boostscope.story.tree_view import ROOT, TreeView
@@ -34,9 +35,32 @@ def node_steps(search: NodeSearch) -> list[Step]:
     view, node = search.view, search.node
 
     def step(name: str, build: Callable[[Focus], Scene], *reveals: tuple[int, FaceName]) -> Step:
-        return Step("splits", name, partial(with_tabs, search, build), search.path, reveals)
+        return Step(
+            "splits",
+            name,
+            partial(what_if.offered, search, partial(with_tabs, search, build)),
+            search.path,
+            reveals,
+        )
 
-    found = [Step("splits", "leaf", partial(as_leaf, view, node), search.path)]
+    found = [
+        Step(
+            "splits",
+            "leaf",
+            partial(what_if.offered, search, partial(as_leaf, view, node)),
+            search.path,
+        )
+    ]
+    left, right = view.children(node)
+    reveals: list[tuple[int, FaceName]] = [(node, "split"), (left, "waiting"), (right, "waiting")]
+    if view.is_split_by_hand(node) or view.tree.stop[node] == Stop.BY_HAND:
+        cost = partial(what_if.offered, search, partial(costs.node_cost, search))
+        return [
+            *found,
+            Step(
+                "splits", "hand", cost, search.path, reveals if search.splits else [(node, "leaf")]
+            ),
+        ]
     if not search.splits:
         return [*found, step("stop", partial(stops.stop, search), (node, "leaf"))]
     if node != ROOT and queue.is_best_first(view):
@@ -56,8 +80,6 @@ def node_steps(search: NodeSearch) -> list[Step]:
                 step(f"missing-{side_name(left)}-{scan.feature}", partial(try_missing, scan, left))
                 for left in (True, False)
             ]
-    left, right = view.children(node)
-    reveals: list[tuple[int, FaceName]] = [(node, "split"), (left, "waiting"), (right, "waiting")]
     return [*found, step("winner", partial(winner, search), *reveals)]
 
 

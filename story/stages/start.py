@@ -13,6 +13,7 @@ from boostscope.story.pictures.marks import bar_chart, spot, thinned
 from boostscope.story.pictures.row_charts import RowSlots, prediction_chart, target_axis
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Step, narrate, why
+from boostscope.story.stages import table_edits
 from boostscope.wording import has_message, text
 
 MOST_WRITTEN_TREES = 5
@@ -23,6 +24,8 @@ def steps(view: RoundView) -> list[Step]:
     if view.round_index or view.class_index:
         return []
     found = [Step("start", "goal", partial(goal, view))]
+    if table_edits.has_row_edits(view.run):
+        found.append(Step("start", "changes", partial(table_edits.changes, view)))
     # A ranking has no starting prediction to speak of: all rows tie.
     if not view.task.ranks:
         found.append(Step("start", "prediction", partial(starting_prediction, view)))
@@ -44,13 +47,16 @@ def goal(view: RoundView, focus: Focus) -> Scene:
         "about": table.about,
         "terms": " + ".join(terms),
     }
-    return narrate(
+    grid = data_grid(view, focus)
+    scene = narrate(
         "start.goal",
         values,
-        [target_chart(view), data_grid(view, focus)],
+        [target_chart(view), grid],
         sentence="sentence_held_out" if table.held_out else "sentence",
         formula="formula_linear" if is_linear else "formula",
     )
+    table_edits.make_editable(view, scene, grid, focus)
+    return scene
 
 
 def target_chart(view: RoundView) -> Chart:

@@ -20,6 +20,8 @@ def stop_reason(search: NodeSearch) -> str:
     stop = search.view.tree.stop[search.node]
     if stop in LIMITS:
         return LIMITS[stop]
+    if stop == Stop.BY_HAND:
+        return "hand"
     if not search.features:
         return "one_row" if len(search.view.node_rows(search.node)) <= 1 else "alike"
     if search.leader.best is None:

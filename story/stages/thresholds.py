@@ -36,6 +36,14 @@ def threshold_scene(
     start = scan.showpiece
     if comparing and scan.found.missing_left[start] != missing_left:
         start = int(scan.twins(np.array([start]))[0])
+    if (
+        focus.feature == scan.feature
+        and focus.candidate is not None
+        and scan.is_drawn(focus.candidate)
+    ):
+        # The headline of a step is about its own candidate; that of a verdict, about the chosen one.
+        headline = headline if focus.view == "placed" or focus.candidate == start else ""
+        start = focus.candidate
     goes_left = bool(scan.found.missing_left[start])
     picture = GainCurve(scan)
     grid = rows_by_value(scan, focus)
@@ -73,6 +81,11 @@ def threshold_scene(
 
 def side_name(left: bool) -> str:
     return "left" if left else "right"
+
+
+def typed_threshold(threshold: np.float32) -> str:
+    """As it would be typed. A binned scan's lowest threshold is −∞, which no one can type."""
+    return str(max(threshold, np.finfo(np.float32).min)).removesuffix(".0")
 
 
 def candidates_focus(scan: Scan) -> str:
@@ -117,6 +130,8 @@ def build_cursor(
 ) -> Cursor:
     scan = picture.scan
     columns = scan.in_words(shown)
+    columns["candidate"] = [str(candidate) for candidate in shown.tolist()]
+    columns["typed_threshold"] = [typed_threshold(value) for value in scan.found.threshold[shown]]
     twins = scan.twins(shown)
     columns["other_gain"] = show_each(np.where(twins >= 0, scan.gains[twins], np.nan))
 
