@@ -81,7 +81,7 @@ class OverruledSearch(Search):
                 node["stop"], node["feature"], node["gain"] = Stop.MAX_DEPTH, -1, -np.inf
             elif isinstance(choice, HandLeaf) and node["gain"] > LEAST_GAIN:
                 self.true_gains[index] = float(node["gain"])
-                node["stop"], node["gain"] = Stop.BY_HAND, -np.inf
+                node["stop"], node["gain"] = Stop.BY_HAND, 0
 
     def impose(self, split: HandSplit, nodes: Array, index: int, rows: Array) -> bool:
         if not 0 <= split.feature < self.data.feature_count:

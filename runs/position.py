@@ -29,7 +29,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Focus:
-    """What the learner clicked within a step: another row, feature, candidate, page or view of it."""
+    """What the learner clicked within a step: another row, feature, candidate, page or view."""
 
     row: int | None = None
     feature: int | None = None

@@ -57,7 +57,7 @@ def round_count(run: Run) -> int:
 
 
 def idle_edits(run: Run) -> list[NodeEdit]:
-    """The edits that have no effect under the run's settings, such as one of a node that is gone."""
+    """The edits that have no effect under the run's settings, as when their node is gone."""
     if not run.node_edits:
         return []
     model = trained(run).model.up_to(round_count(run))

@@ -57,12 +57,6 @@ class WalkthroughChapter(Chapter):
             table_edits.add_undo(self.view, scene, focus or Focus())
         return scene
 
-    def scene(self, index: int, focus: Focus | None = None) -> Scene:
-        scene = super().scene(index, focus)
-        if self.run.edits:
-            table_edits.add_undo(self.view, scene, focus or Focus())
-        return scene
-
     def outline(self) -> Outline:
         return outline_of(self, self.view)
 

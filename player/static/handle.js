@@ -30,7 +30,7 @@ export class Handle {
         "aria-valuemax": cursor.x.length - 1,
       },
       svg("path", { d: `M0,${rows.top}V${curve.bottom}` }),
-      this.ring,
+      cursor.y.length > 0 && this.ring,
       this.grip,
     );
     drawing.append(this.element, ...this.sums);
@@ -66,7 +66,7 @@ export class Handle {
     this.element.setAttribute("transform", `translate(${x},0)`);
     this.element.setAttribute("aria-valuenow", index);
     this.element.setAttribute("aria-valuetext", values.question);
-    this.ring.setAttribute("cy", this.curve.y(cursor.y[index]));
+    if (cursor.y.length) this.ring.setAttribute("cy", this.curve.y(cursor.y[index]));
 
     this.label.textContent = cursor.x.length > 1 ? `‹ ${values.threshold} ›` : values.threshold;
     const half = frame.measure(this.label.textContent) / 2 + 11 * frame.unit;

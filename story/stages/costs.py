@@ -106,7 +106,7 @@ def node_cost(search: NodeSearch, focus: Focus) -> Scene:
     view, node = search.view, search.node
     best = search.scan(search.ranking[0]) if search.features else None
     is_too_deep = 0 < view.params.max_depth <= len(search.path)
-    values = {}
+    values: dict[str, str] = {}
     if best is None or best.top_gain <= 0 or is_too_deep:
         variant = "_instead_of_leaf"
     else:

@@ -41,7 +41,7 @@ def threshold_scene(
         and focus.candidate is not None
         and scan.is_drawn(focus.candidate)
     ):
-        # The headline of a step is about its own candidate; that of a verdict, about the chosen one.
+        # A step's headline is about its own candidate, and a verdict's about the chosen one.
         headline = headline if focus.view == "placed" or focus.candidate == start else ""
         start = focus.candidate
     goes_left = bool(scan.found.missing_left[start])

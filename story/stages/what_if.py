@@ -61,7 +61,8 @@ def node_form(search: NodeSearch, focus: Focus) -> Form:
     groups = []
     if search.features:
         scan = search.scan(focus.feature) if focus.feature in search.features else search.leader
-        candidate = focus.candidate if focus.candidate in scan.real else scan.showpiece
+        chosen = focus.candidate
+        candidate = chosen if chosen is not None and chosen in scan.real else scan.showpiece
         names = [(str(at), column.name) for at, column in enumerate(view.table.features)]
         sides = [(side, text(f"labels.{side}")) for side in ("left", "right")]
         fields = [

@@ -16,10 +16,17 @@ MISSING_LEFT, MISSING_RIGHT, PLACED = VIEWS = ("turn", "turn-right", "placed")
 
 
 def scene_for(search: NodeSearch, focus: Focus) -> Scene:
-    scan = search.scan(focus.feature if focus.feature in search.features else search.features[0])
-    if focus.view == PLACED and focus.candidate in scan.real:
-        return scored(search, scan, focus)
+    scan = search.scan(
+        focus.feature if focus.feature in search.features else opening_feature(search)
+    )
+    if focus.view == PLACED and focus.candidate is not None and scan.is_drawn(focus.candidate):
+        return scored(search, scan, focus.candidate, focus)
     return hidden(search, scan, focus)
+
+
+def opening_feature(search: NodeSearch) -> int:
+    """The first feature that has a threshold to drag. The best one would be a hint."""
+    return next((at for at in search.features if len(search.scan(at).real) > 1), search.features[0])
 
 
 def hidden(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
@@ -34,7 +41,7 @@ def hidden(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
 
     # Nothing that would give the answer away is sent at all.
     cursor.columns = {name: cells for name, cells in cursor.columns.items() if "gain" not in name}
-    cursor.y = [0.0] * len(cursor.says)
+    cursor.y = []
     scene.values = {name: value for name, value in scene.values.items() if "gain" not in name}
     scene.values["gain"] = "?"
     scene.sentence = template("what_if.turn.sentence")
@@ -58,9 +65,9 @@ def hidden(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
     return scene
 
 
-def scored(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
-    best, own = search.scan(search.ranking[0]), float(scan.library_gains[focus.candidate])
-    if not scan.found.allowed[focus.candidate]:
+def scored(search: NodeSearch, scan: Scan, candidate: int, focus: Focus) -> Scene:
+    best, own = search.scan(search.ranking[0]), float(scan.library_gains[candidate])
+    if not scan.found.allowed[candidate]:
         verdict = "forbidden"
     elif best.top_gain <= 0:
         verdict = "hopeless"

@@ -10,14 +10,15 @@ from boostscope import engine
 from boostscope.datasets import BUILT_IN_NAMES, Column, Table, built_in
 from boostscope.datasets.table import FOR_NUMBERS, rows_from
 from boostscope.problem import Problem
+from boostscope.runs.edits import read_edit
 from boostscope.runs.links import Link, run_link
-from boostscope.runs.position import Position
+from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import FOLDED, HEADLINE, SETTINGS
-from boostscope.runs.trainings import trained
+from boostscope.runs.trainings import idle_edits, trained
 from boostscope.story.batches import batch_of
 from boostscope.story.walkthrough import chapter_at
-from support.scenes import check_chapter, number, run_of, values_of
+from support.scenes import check_chapter, check_step, number, run_of, values_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -59,6 +60,39 @@ def test_a_random_run_has_whole_scenes_and_a_link_that_leads_back(seed):
     assert run_of(run_link(run)) == run
     check_chapter(run, 1)
     check_chapter(run, 3, 3)
+
+
+def random_edit(rng, run):
+    table = run.prepared_table
+    node = f"{rng.randint(1, 2)}:1:{''.join(rng.choices('LR', k=rng.randint(0, 2)))}"
+    feature = rng.randrange(len(table.features))
+    value = np.nan_to_num(rng.choice(table.training.X[:, feature]))
+    row = rng.choice(table.training.names)
+    edits = [
+        f"split:{node}:{feature}:{value - rng.random() / 10}:{rng.choice(['left', 'right'])}",
+        f"stop:{node}",
+        f"weight:{node}:{rng.uniform(-1, 1)}",
+        f"cell:{row}:{feature}:",
+        f"remove:{row}",
+        "add" + ":1" * (len(table.features) + 1),
+    ]
+    return read_edit(rng.choices(edits, [5, 2, 2, 1, 1, 1])[0])
+
+
+@pytest.mark.parametrize("seed", range(100, 150))
+def test_a_randomly_edited_run_has_whole_scenes_in_every_view(seed):
+    run, rng = random_run(seed), random.Random(seed)
+    for _ in range(5):
+        with contextlib.suppress(Problem):
+            edited = run.edited(random_edit(rng, run))
+            run = run if idle_edits(edited) else edited
+    assert run_of(run_link(run)) == run
+    check_chapter(run, 2)
+    chapter = check_chapter(run, 1)
+    views = ["", "turn", "turn-right", "placed", "what-if", "candidates", "edit", "add", "edits"]
+    for index in rng.sample(range(len(chapter.steps)), 7):
+        for view in views:
+            check_step(chapter, index, Focus(*(rng.randrange(4) for _ in range(4)), view))
 
 
 OFFERED = [

@@ -62,6 +62,11 @@ def check_steps(chapter):
     return chapter
 
 
+def check_step(chapter, index, focus):
+    batch = orjson.loads(packed_scenes(chapter, index, 1, focus))
+    check_scene(batch["scenes"][0], batch["panels"], f"{chapter.places[index]}&{focus.query}")
+
+
 def check_scene(scene, panels, place):
     cursor = scene["cursor"] or {"columns": {}, "sentences": []}
     known = scene["values"].keys() | cursor["columns"].keys()
@@ -69,6 +74,7 @@ def check_scene(scene, panels, place):
     texts += [
         cell for panel in panels for line in panel.get("footer", []) for cell in line["cells"]
     ]
+    texts += [action[part] for action in scene["actions"] for part in ("focus", "request")]
     wanted = {*TEXT_SLOT.findall(" ".join(texts)), *TEX_SLOT.findall(scene["formula"])}
     assert wanted <= known, (place, wanted - known)
     assert scene["sentence"] and scene["formula"] and len(panels) >= 2, place
