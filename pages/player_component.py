@@ -12,8 +12,9 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from boostscope.pages import address
 from boostscope.pages.routes import static_path
+from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_link
-from boostscope.runs.position import Focus
+from boostscope.runs.position import Focus, Position
 from boostscope.story.batches import batch_of
 from boostscope.story.books import book
 from boostscope.wording import text
@@ -53,7 +54,13 @@ def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
     if address.is_newly_opened():
         mention_faults(link)
     link = at_reported_place(link, key)
-    batch = orjson.Fragment(batch_of(book(page).open_chapter(link), link, alone=True))
+    chapter = book(page).open_chapter(link)
+    try:
+        batch = batch_of(chapter, link, alone=True)
+    except Problem as problem:
+        # A step that trains a second run for comparison can fail where the run itself does not.
+        address.tell(str(problem))
+        batch = batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
 
     def pass_on_request() -> None:
         request = str(st.session_state[key]["act"]["request"])
@@ -62,7 +69,9 @@ def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
     component()(
         key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
-        data=orjson.dumps({"page": page, "batch": batch, "messages": address.take_messages()}),
+        data=orjson.dumps(
+            {"page": page, "batch": orjson.Fragment(batch), "messages": address.take_messages()}
+        ),
         on_place_change=lambda: None,
         on_act_change=pass_on_request,
     )

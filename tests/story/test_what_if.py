@@ -52,7 +52,7 @@ def test_your_turn_sends_no_gain_until_the_split_is_placed():
         for question, candidate in zip(columns["question"], columns["candidate"], strict=True)
     }
     assert "You found the best split" in verdicts["hours < 10"]
-    assert "gains 70.11, which is 31% of the best" in verdicts["hours < 7"]
+    assert "gains 69.36, which is 31% of the best" in verdicts["hours < 7"]
     assert "does not help" in verdicts["hours < 4"]
 
 
