@@ -6,10 +6,15 @@ from pathlib import Path
 from threading import Thread
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 
 from boostscope.pages.routes import player_routes
+from boostscope.pages.visitor import VisitorCookie
 
 PAGES_FOLDER = Path(__file__).parent / "pages"
+# Starlette would write any upload above 1 MB to a temporary file. Streamlit limits their size.
+MultiPartParser.spool_max_size = 2**40
 
 
 def main() -> None:
@@ -38,4 +43,4 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, routes=player_routes(), lifespan=warm_up)
+app = st.App(main, routes=player_routes(), middleware=[Middleware(VisitorCookie)], lifespan=warm_up)

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
+from boostscope.pages.visitor import current_visitor
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_link
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import idle_edits
-from boostscope.story.books import book
+from boostscope.story.books import book, own_parameters
 from boostscope.wording import text
 
 PAGE = "page"
@@ -31,10 +32,14 @@ def without_idle_edits(link: Link) -> tuple[Link, list[Problem]]:
     return replace(link, run=run), reasons
 
 
+def link_as_written() -> Link:
+    """Raises an AbsentFileError if it names a file that this visitor has not opened."""
+    return read_link(st.query_params.to_dict(), own_parameters(current_page()), current_visitor())
+
+
 def current_link() -> Link:
     """What the address asks for, or the table's own run if the page cannot show that."""
-    page = book(current_page())
-    link = read_link(st.query_params.to_dict(), page.OWN_PARAMETERS)
+    page, link = book(current_page()), link_as_written()
     try:
         link, dropped = without_idle_edits(link)
         link = replace(link, problems=(*link.problems, *dropped))

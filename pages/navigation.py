@@ -7,11 +7,13 @@ import streamlit as st
 
 from boostscope import engine
 from boostscope.pages import address
-from boostscope.runs.links import read_link, run_query
-from boostscope.story.books import BOOK_MODULES, book
+from boostscope.runs.links import run_query
+from boostscope.runs.shelves import AbsentFileError
+from boostscope.story.books import BOOK_MODULES
 from boostscope.wording import text
 
 HOME = "walkthrough"
+AWAITED = "awaited_link"
 
 
 def content_of(name: str) -> Callable[[], None]:
@@ -27,7 +29,21 @@ def page(name: str) -> st.Page:
 
 
 def open_page(name: str, query: Mapping[str, str]) -> None:
+    """If a link has been waiting for this very table, it goes there instead."""
+    if awaited := st.session_state.pop(AWAITED, None):
+        if awaited[1].get("data") == query.get("data"):
+            name, query = awaited
+        else:
+            address.tell(text("page.other_file"))
     st.switch_page(page(name), query_params=dict(query))
+
+
+def ask_for_file(problem: AbsentFileError) -> None:
+    st.session_state[AWAITED] = address.current_page(), st.query_params.to_dict()
+    st.info(f"{problem} {text('page.open_the_file')}")
+    if st.button(text("page.use_examples")):
+        del st.session_state[AWAITED]
+        open_page(HOME, {})
 
 
 def show_current_page() -> None:
@@ -35,8 +51,12 @@ def show_current_page() -> None:
     current = st.navigation(list(pages.values()), position="hidden")
     st.session_state[address.PAGE] = name = current.url_path or HOME
 
-    # Each link takes the run along, so that the pages show the same model.
-    query = run_query(read_link(st.query_params.to_dict(), book(name).OWN_PARAMETERS).run)
+    try:
+        # Each link takes the run along, so that the pages show the same model.
+        query = run_query(address.link_as_written().run)
+    except AbsentFileError as problem:
+        ask_for_file(problem)
+        return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
         st.html('<span class="brand">Boostscope</span>', width="content")
         for other, target in pages.items():

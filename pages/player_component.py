@@ -13,7 +13,7 @@ from streamlit.components.v2.types import ComponentRenderer
 from boostscope.pages import address
 from boostscope.pages.routes import static_path
 from boostscope.problem import Problem
-from boostscope.runs.links import Link, read_link
+from boostscope.runs.links import Link, read_position
 from boostscope.runs.position import Focus, Position
 from boostscope.story.batches import batch_of
 from boostscope.story.books import book
@@ -35,8 +35,9 @@ def at_reported_place(link: Link, key: str) -> Link:
     """The link at the position that the player last reported for the same table."""
     state = st.session_state.get(key) or {}
     place = (state.get("act") or state).get("place")
-    report = read_link(dict(parse_qsl(str(place)))) if place else None
-    position = report.position if report and report.run.table is link.run.table else link.position
+    report = dict(parse_qsl(str(place or "")))
+    is_same_table = report.get("data") == link.run.table.name
+    position = read_position(report, []) if is_same_table else link.position
     return replace(link, position=position, focus=Focus())
 
 

@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from boostscope.pages.visitor import visitor_in
 from boostscope.player import STATIC_FOLDER, static_version
 from boostscope.problem import Problem
 
@@ -32,13 +33,15 @@ def scenes(request: Request) -> Response:
     if (page := request.path_params["page"]) not in BOOK_MODULES:
         return Response(status_code=404)
     try:
-        link = read_link(request.query_params, book(page).OWN_PARAMETERS)
+        visitor = visitor_in(request.cookies)
+        link = read_link(request.query_params, book(page).OWN_PARAMETERS, visitor)
         if link.problems:
             raise link.problems[0]
         batch = batch_of(book(page).open_chapter(link), link)
     except Problem as problem:
         return PlainTextResponse(str(problem), 400, {"X-Content-Type-Options": "nosniff"})
-    return Response(batch, media_type="application/json")
+    # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.
+    return Response(batch, headers={"Cache-Control": "no-store"}, media_type="application/json")
 
 
 def player_routes() -> list[BaseRoute]:

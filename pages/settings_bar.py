@@ -1,12 +1,17 @@
 """The bar above the player: the table, four settings, and the rest folded away."""
 
+from collections import Counter
+
 import streamlit as st
 
-from boostscope.datasets import BUILT_IN_NAMES, built_in
+from boostscope.datasets import BUILT_IN_NAMES
 from boostscope.pages import address
+from boostscope.pages.visitor import current_visitor
 from boostscope.pages.widgets import bound, choice_name, number_widget, showing, widget
+from boostscope.runs.links import Link
 from boostscope.runs.run import Run
 from boostscope.runs.settings import FOLDED, HEADLINE
+from boostscope.runs.shelves import OFFERED, table_named, uploads_of
 from boostscope.wording import text
 
 
@@ -36,15 +41,32 @@ def settings_bar(run: Run) -> None:
         )
 
 
+def opening_link(name: str, notation: str) -> Link:
+    return Link(Run.of(table_named(name, current_visitor())).changed({"notation": notation}))
+
+
+def told_apart(titles: dict[str, str]) -> dict[str, str]:
+    """Streamlit knows a choice by its label, and one file can be open in two readings."""
+    seen: Counter[str] = Counter()
+    labels = {}
+    for name, title in titles.items():
+        seen[title] += 1
+        labels[name] = title if seen[title] == 1 else f"{title} ({seen[title]})"
+    return labels
+
+
 def table_choice(run: Run) -> None:
     def open_table() -> None:
-        table = built_in(st.session_state["data"])
-        address.switch_to(Run.of(table).changed({"notation": run.notation}))
+        address.change(lambda link: opening_link(st.session_state["data"], link.run.notation))
 
+    brought = sorted([*uploads_of(current_visitor()), *OFFERED.values()], key=lambda own: own.title)
+    titles = {table.name: table.title for table in brought}
+    titles |= {name: text(f"tables.{name}.title") for name in BUILT_IN_NAMES}
+    titles.setdefault(run.table.name, run.table.title)
     st.selectbox(
         text("page.table"),
-        dict.fromkeys([*BUILT_IN_NAMES, run.table.name]),
-        format_func=lambda name: text(f"tables.{name}.title"),
+        titles,
+        format_func=told_apart(titles).__getitem__,
         key=showing("data", run.table.name),
         on_change=open_table,
         label_visibility="collapsed",

@@ -1,7 +1,5 @@
 """The settings that a table opens with under each objective: always a sensible run."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from boostscope.datasets import Table
@@ -10,7 +8,6 @@ from boostscope.datasets import Table
 OBJECTIVE_BOUND = ("base_score", "huber_slope", "eval_metric", "loss_formula", "max_delta_step")
 
 
-@lru_cache(maxsize=128)
 def usual_settings(table: Table, objective: str) -> dict[str, object]:
     y = table.training.y.astype(np.float64)
     classes = len(table.target.categories)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from boostscope.datasets import BUILT_IN_NAMES, built_in
 from boostscope.problem import Problem
 from boostscope.runs.edits import Edit, read_edits, write_edits
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
+from boostscope.runs.shelves import AbsentFileError, opening_name, table_named
 
 COUNT = "[0-9]{1,7}"
 ORDINAL = "[1-9][0-9]{0,6}"
@@ -63,19 +63,13 @@ def run_link(run: Run) -> str:
     return Link(run).address
 
 
-def read_link(query: Mapping[str, str], own_names: Collection[str] = ()) -> Link:
+def read_link(query: Mapping[str, str], own_names: Collection[str] = (), visitor: str = "") -> Link:
+    """A bad value gives way to its default, but no other table stands in for an absent file."""
     own = {name: query[name] for name in own_names if query.get(name)}
     query = {name: value for name, value in query.items() if name not in own_names}
     problems: list[Problem] = []
-    run = read_run(query, problems)
-    place = matching(query, POSITION_PARTS, problems)
-    position = Position(
-        int(place.get("round", 1)),
-        int(place.get("class", 1)),
-        place.get("stage", ""),
-        place.get("node", ""),
-        place.get("step", ""),
-    )
+    run = read_run(query, visitor, problems)
+    position = read_position(query, problems)
     clicked = matching(query, FOCUS_PARTS, problems)
     focus = Focus(
         int(clicked["row"]) if "row" in clicked else None,
@@ -85,6 +79,17 @@ def read_link(query: Mapping[str, str], own_names: Collection[str] = ()) -> Link
         clicked.get("view", ""),
     )
     return Link(run, position, focus, own, tuple(problems))
+
+
+def read_position(query: Mapping[str, str], problems: list[Problem]) -> Position:
+    place = matching(query, POSITION_PARTS, problems)
+    return Position(
+        int(place.get("round", 1)),
+        int(place.get("class", 1)),
+        place.get("stage", ""),
+        place.get("node", ""),
+        place.get("step", ""),
+    )
 
 
 def matching(
@@ -99,12 +104,14 @@ def matching(
     return found
 
 
-def read_run(query: Mapping[str, str], problems: list[Problem]) -> Run:
+def read_run(query: Mapping[str, str], visitor: str, problems: list[Problem]) -> Run:
     try:
-        table = built_in(query.get("data", BUILT_IN_NAMES[0]).strip().lower())
+        table = table_named(query.get("data", opening_name()).strip().lower(), visitor)
+    except AbsentFileError:
+        raise
     except Problem as problem:
         problems.append(problem)
-        table = built_in(BUILT_IN_NAMES[0])
+        table = table_named(opening_name())
 
     values: dict[str, object] = {}
     others = {"data", "edits", *POSITION_PARTS, *FOCUS_PARTS}

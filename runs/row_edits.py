@@ -1,7 +1,6 @@
 """Applies the learner's edits to a table's training rows."""
 
 from dataclasses import replace
-from functools import lru_cache
 from string import ascii_uppercase
 
 import numpy as np
@@ -9,12 +8,20 @@ import numpy as np
 from boostscope.datasets import Column, Rows, Table
 from boostscope.problem import Problem
 from boostscope.runs.edits import AddedRow, CellEdit, RowEdit
+from boostscope.runs.memory import about, remembered
+
+# Each edit copies the table.
+MOST_EDITABLE_CELLS = 100_000
 
 
-@lru_cache(maxsize=512)
 def edited_table(table: Table, edits: tuple[RowEdit, ...]) -> Table:
-    if not edits:
-        return table
+    if edits and table.training.X.size > MOST_EDITABLE_CELLS:
+        raise Problem("problems.edits.large_table", limit=f"{MOST_EDITABLE_CELLS:,}")
+    return with_edits(table, edits) if edits else table
+
+
+@remembered(about(a_row=40, a_cell=4))
+def with_edits(table: Table, edits: tuple[RowEdit, ...]) -> Table:
     # Runs that share their earlier edits share that work, and the very same table.
     earlier = edited_table(table, edits[:-1])
     added = sum(isinstance(edit, AddedRow) for edit in edits)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,6 +19,7 @@ from boostscope.runs.edits import (
     WeightEdit,
     read_edit,
 )
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.row_edits import edited_table
 from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
 
@@ -56,7 +56,7 @@ class Run:
             raise Problem("problems.nothing_held_out", table=table.name)
 
     @staticmethod
-    @lru_cache(maxsize=128)
+    @remembered(about())
     def of(table: Table, objective: str = "") -> "Run":
         """The run that a table opens with, under its usual objective or another."""
         defaults = {name: setting.default for name, setting in SETTINGS.items()}
@@ -141,7 +141,7 @@ class Run:
         return edited_table(table, tuple(edit for edit in self.edits if isinstance(edit, RowEdit)))
 
 
-@lru_cache(maxsize=64)
+@remembered(about(kilobytes=64))
 def generated(table: Table, size: int, noise: float, missing_share: float) -> Table:
     assert table.generate
     return table.generate(size, noise, missing_share)

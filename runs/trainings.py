@@ -1,25 +1,31 @@
 """Trains runs, and keeps the recent ones so that more rounds only extend them."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from boostscope import engine
-from boostscope.datasets import Rows
+from boostscope.datasets import Rows, Table
 from boostscope.runs.edits import NodeEdit
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.node_edits import edited_node, engine_choices, latest_edits
 from boostscope.runs.run import Run
 
+BYTES_A_TREE = 2000
 
-@lru_cache(maxsize=32)
+
 def engine_data(rows: Rows, sample_weights: str = "equal") -> engine.Data:
-    """One `Data` for all runs on these rows, so that its columns are sorted once."""
     weights = rows.weights if sample_weights == "table" else None
     if sample_weights == "balanced":
         _, classes, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
         weights = (len(rows) / (len(counts) * counts[classes])).astype(np.float32)
     return engine.Data(rows.X, rows.y, weights, rows.queries)
+
+
+@remembered(about(a_cell=16))
+def training_data(table: Table, sample_weights: str) -> engine.Data:
+    """One `Data` for all runs on a table, so that its columns are sorted once."""
+    return engine_data(table.training, sample_weights)
 
 
 def custom_objective(run: Run) -> engine.Objective | None:
@@ -31,11 +37,11 @@ def custom_objective(run: Run) -> engine.Objective | None:
     return typed_loss(run.loss_formula)
 
 
-@lru_cache(maxsize=64)
+@remembered(about(a_row=16))
 def started(run: Run) -> engine.Training:
     table = run.prepared_table
     return engine.Training(
-        engine_data(table.training, run.sample_weights),
+        training_data(table, run.sample_weights),
         run.params,
         held_out=engine_data(table.held_out) if table.held_out else None,
         objective=custom_objective(run),
@@ -44,6 +50,11 @@ def started(run: Run) -> engine.Training:
     )
 
 
+def size_of_trees(_: Table, training: engine.Training) -> int:
+    return sum(BYTES_A_TREE + tree.nodes.nbytes for tree in training.model.trees) + BYTES_A_TREE
+
+
+@remembered(size_of_trees)
 def trained(run: Run) -> engine.Training:
     """A training with the run's rounds, or more if someone else asked for them."""
     training = started(replace(run, rounds=1, notation="library"))

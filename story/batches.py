@@ -1,17 +1,14 @@
 """Packs scenes for the player: a run of consecutive steps, as JSON."""
 
 from collections.abc import Hashable
-from threading import Lock
 
 import orjson
-from cachetools import LRUCache, cached
 
 from boostscope.runs.links import Link
+from boostscope.runs.memory import remembered
 from boostscope.runs.position import Focus
 from boostscope.story.chapter import Chapter
 from boostscope.story.panels import Chart, Grid, Panel
-
-CACHE_BYTES = 128 * 2**20
 
 
 def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
@@ -36,7 +33,7 @@ def cache_key(chapter: Chapter, first: int, count: int, focus: Focus) -> Hashabl
     return chapter.key, first, count, focus
 
 
-@cached(LRUCache(CACHE_BYTES, getsizeof=len), key=cache_key, lock=Lock())
+@remembered(lambda _, packed: len(packed), cache_key)
 def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus) -> bytes:
     # A panel that several scenes show travels once; they refer to it by number.
     numbers: dict[Panel, int] = {}

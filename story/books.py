@@ -25,3 +25,7 @@ class Book(Protocol):
 
 def book(page: str) -> Book:
     return cast(Book, import_module(BOOK_MODULES[page]))
+
+
+def own_parameters(page: str) -> Collection[str]:
+    return book(page).OWN_PARAMETERS if page in BOOK_MODULES else ()

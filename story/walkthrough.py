@@ -1,9 +1,10 @@
 """The walkthrough: a chapter for each tree, or for each round of the linear booster."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from boostscope import engine
 from boostscope.runs.links import Link
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
@@ -67,7 +68,9 @@ class WalkthroughChapter(Chapter):
         return [view.paths[tip] for tip in view.tip_of_row[rows].tolist()]
 
 
-numbered_chapter = lru_cache(maxsize=48)(WalkthroughChapter)
+@remembered(about(kilobytes=400, a_row=200, a_cell=200))
+def numbered_chapter(run: Run, round_number: int, class_number: int) -> WalkthroughChapter:
+    return WalkthroughChapter(run, round_number, class_number)
 
 
 def chapter_at(run: Run, position: Position) -> WalkthroughChapter:

@@ -102,6 +102,8 @@ def test_your_turn_hides_the_gain_and_then_scores_the_split(app):
     app.button("Your turn").click()
     expect(app.sentence).to_contain_text("Your turn")
     app.page.keyboard.press("ArrowUp")
+    expect(app.sentence).to_contain_text("hours < 14")
+    app.page.keyboard.press("ArrowDown")
     expect(app.sentence).to_contain_text("hours < 10")
     screen = app.screen()
     assert "223" not in screen.text and screen_faults(app, screen) == []
