@@ -27,6 +27,7 @@ PLAIN_CLICKS, SETTING_CHANGES, DRAG_MOVES, STARTS, FIRST_STARTS = 30, 20, 300, 3
 # A hurried learner: there is little time to read ahead.
 MILLISECONDS_BETWEEN_CLICKS = 100
 MILLISECONDS_BETWEEN_SETTINGS = 400
+FINGER = np.random.default_rng(0)
 DRAGGED_STEPS = {"students": "scan-2", "pima": "scan-1"}
 # The plain apps get the walkthrough's own server settings.
 STREAMLIT_FLAGS = [
@@ -53,7 +54,9 @@ def seconds_to_frame(page, reader, button, pause=MILLISECONDS_BETWEEN_CLICKS):
     button.hover()
     page.wait_for_timeout(pause)
     page.evaluate("(reader) => stopwatch.timeNextClick(reader)", reader)
+    # A finger stays down a while. An instant release would always just miss the press's frame.
     page.mouse.down()
+    page.wait_for_timeout(FINGER.uniform(40, 90))
     page.mouse.up()
     return page.evaluate("stopwatch.lap") / 1000
 

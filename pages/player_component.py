@@ -24,11 +24,12 @@ Request = dict[str, str]
 
 
 @cache
-def component() -> ComponentRenderer:
-    module = json.dumps(f"{static_path()}/streamlit-host.js")
+def component(name: str) -> ComponentRenderer:
+    """One of the player's modules, which exports `mount`."""
+    module = json.dumps(f"{static_path()}/{name}.js")
     script = f"""export default async (streamlit) =>
         (await import(new URL({module}, location.origin))).mount(streamlit);"""
-    return st.components.v2.component("boostscope_player", js=script, isolate_styles=False)
+    return st.components.v2.component(f"boostscope_{name}", js=script, isolate_styles=False)
 
 
 def at_reported_place(link: Link, key: str) -> Link:
@@ -67,7 +68,7 @@ def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
         request = str(st.session_state[key]["act"]["request"])
         on_request(dict(parse_qsl(request, keep_blank_values=True)))
 
-    component()(
+    component("streamlit-host")(
         key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
         data=orjson.dumps(

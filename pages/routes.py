@@ -26,6 +26,8 @@ def static_path() -> str:
 
 def scenes(request: Request) -> Response:
     # Imported here so that the server can listen while numba is still loading.
+    from boostscope.pages.address import without_idle_edits
+    from boostscope.pages.headline import with_typed_settings
     from boostscope.runs.links import read_link
     from boostscope.story.batches import batch_of
     from boostscope.story.books import BOOK_MODULES, book
@@ -37,8 +39,13 @@ def scenes(request: Request) -> Response:
         link = read_link(request.query_params, book(page).OWN_PARAMETERS, visitor)
         if link.problems:
             raise link.problems[0]
-        batch = batch_of(book(page).open_chapter(link), link)
+        if typed := request.headers.get("typed"):
+            link, _ = without_idle_edits(with_typed_settings(link, typed))
+        batch = batch_of(book(page).open_chapter(link), link, alone="one-step" in request.headers)
     except Problem as problem:
+        if "typed" in request.headers:
+            # No fault of the request's: the page itself goes on to explain the refusal.
+            return Response(status_code=204)
         return PlainTextResponse(str(problem), 400, {"X-Content-Type-Options": "nosniff"})
     # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.
     return Response(batch, headers={"Cache-Control": "no-store"}, media_type="application/json")

@@ -6,11 +6,12 @@ import streamlit as st
 
 from boostscope.datasets import BUILT_IN_NAMES
 from boostscope.pages import address
+from boostscope.pages.headline import headline_settings
 from boostscope.pages.visitor import current_visitor
-from boostscope.pages.widgets import bound, choice_name, number_widget, showing, widget
+from boostscope.pages.widgets import bound, choice_name, showing, widget
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run
-from boostscope.runs.settings import FOLDED, HEADLINE
+from boostscope.runs.settings import FOLDED
 from boostscope.runs.shelves import OFFERED, table_named, uploads_of
 from boostscope.wording import text
 
@@ -19,11 +20,13 @@ def settings_bar(run: Run) -> None:
     fresh = Run.of(run.table).changed({"notation": run.notation})
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
         table_choice(run)
-        for name in HEADLINE:
-            number_widget(run, name, width=150 if name == "max_depth" else 134)
-        with st.popover(text("page.more_settings"), key="more"), st.container(width=400):
-            folded_settings(run)
-            st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
+        headline_settings(run)
+        # Built only while open: two dozen more widgets would double the time of every change.
+        more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
+        with more, st.container(width=400):
+            if more.open:
+                folded_settings(run)
+                st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
         for preset in run.table.presets:
             st.button(
                 text(f"page.presets.{preset}"),

@@ -34,12 +34,15 @@ def shown_value(run: Run, name: str) -> Any:
     return getattr(run.params.effective(), name) if run[name] is None else run[name]
 
 
+def stored_value(run: Run, name: str, entered: Any) -> Any:
+    if not isinstance(entered, float):
+        return entered
+    # Stepping by 0.1 leaves dust such as 0.30000000000000004.
+    return float(f"{entered:.12g}") / (scale_of(run.notation) if name == "gamma" else 1)
+
+
 def apply(run: Run, name: str) -> None:
-    entered = st.session_state[name]
-    if isinstance(entered, float):
-        # Stepping by 0.1 leaves dust such as 0.30000000000000004.
-        entered = float(f"{entered:.12g}") / (scale_of(run.notation) if name == "gamma" else 1)
-    values = {name: entered}
+    values = {name: stored_value(run, name, st.session_state[name])}
     if name == "tree_method" and run[name] == "exact":
         few = len(run.table.training) <= FEW_ROWS
         values["max_bin"] = BINS_FOR_FEW_ROWS if few else BINS_FOR_MANY_ROWS
@@ -89,11 +92,14 @@ def step_of(setting: Setting) -> float:
     return 0.1 if is_share else 1
 
 
+def lowest(run: Run, name: str) -> float | None:
+    needs_depth = name == "max_depth" and run["tree_method"] == "exact" and run.applies(name)
+    return 1 if needs_depth else PAGE_SETTINGS[name].low
+
+
 def number_widget(run: Run, name: str, width: Any = "stretch") -> None:
     setting = PAGE_SETTINGS[name]
-    kind, low = setting.kind, setting.low
-    if name == "max_depth" and run["tree_method"] == "exact" and run.applies(name):
-        low = 1
+    kind, low = setting.kind, lowest(run, name)
     st.number_input(
         min_value=None if low is None else kind(low),
         max_value=None if setting.high is None else kind(setting.high),

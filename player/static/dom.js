@@ -29,7 +29,10 @@ export const entry = (field, index) => (Array.isArray(field) ? field[index] : fi
 
 const ruler = document.createElement("canvas").getContext("2d");
 
+let rulerFont;
+
 export function textWidth(text, font) {
-  ruler.font = font;
+  if (font !== rulerFont) ruler.font = font;
+  rulerFont = font;
   return ruler.measureText(text).width;
 }

@@ -30,10 +30,11 @@ export class Library {
     return this.found.get(place);
   }
 
-  async load(place) {
+  // A step that the learner is waiting for comes `alone`, which is quicker than a whole batch.
+  async load(place, alone = false) {
     if (this.found.has(place)) return this.found.get(place);
     if (!this.pending.has(place)) {
-      const arrival = this.request(place).then((batch) => this.found.set(place, this.add(batch)));
+      const arrival = this.request(place, alone).then((batch) => this.found.set(place, this.add(batch)));
       this.pending.set(place, arrival);
     }
     try {

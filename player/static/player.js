@@ -9,10 +9,11 @@ import { Stage } from "./stage.js";
 const MILLISECONDS_A_MOVE = { step: 3500, stage: 2500, tree: 700 };
 const STEPS_AHEAD = 12;
 const STEPS_IN_SCRUBBING_REACH = 320;
+const BREATH_MILLISECONDS = 40;
 const PAUSE_MILLISECONDS = 600;
 
 export class Player {
-  // The host has request(link, place) for a batch, onStep(link) and act(request).
+  // The host has request(link, place, alone) for a batch, onStep(link) and act(request).
   constructor(parent, host) {
     Object.assign(this, { host, pace: "step", playing: false });
     this.stage = new Stage(this);
@@ -45,12 +46,12 @@ export class Player {
     if (batch.link === this.link) return;
     const sameTable = batch.table === this.table;
     this.library?.rest();
-    this.library = new Library((place) => this.host.request(batch.link, place));
+    this.library = new Library((place, alone) => this.host.request(batch.link, place, alone));
     Object.assign(this, { link: batch.link, table: batch.table });
     const step = this.library.add(batch);
     if (this.step && !sameTable) this.root.focus({ preventScroll: true });
     if (sameTable && batch.asked !== this.place) {
-      this.go(this.place);
+      this.arrival = this.go(this.place);
       return;
     }
     if (!sameTable) this.place = step.chapter.steps[step.index].place;
@@ -64,7 +65,7 @@ export class Player {
     const ticket = Symbol();
     Object.assign(this, { ticket, place });
     try {
-      const step = this.library.find(key) ?? (await this.library.load(key));
+      const step = this.library.find(key) ?? (await this.library.load(key, true));
       if (this.ticket !== ticket) return;
       this.ticket = null;
       this.draw(step);
@@ -89,10 +90,12 @@ export class Player {
     this.readAhead();
   }
 
-  tell(messages) {
+  async tell(messages) {
     if (!messages.length) return;
+    // Drawing a step clears the message, so it waits for one that is on its way.
+    if (this.ticket) await this.arrival;
     // A request that was refused leads nowhere.
-    if (!this.ticket) this.place = this.step.chapter.steps[this.step.index].place;
+    else this.place = this.step.chapter.steps[this.step.index].place;
     const close = button(this.step.chapter.labels.close, { onclick: () => this.alert.replaceChildren() });
     this.alert.replaceChildren(html("div", {}, messages.map((message) => html("p", {}, message))), close);
   }
@@ -105,6 +108,8 @@ export class Player {
     if (this.pace === "stage") near.push(...chapter.steps.filter(({ ends_stage }) => ends_stage).map(({ place }) => place));
     const { library } = this;
     library.readAhead(near.filter(Boolean));
+    clearTimeout(this.breath);
+    this.breath = setTimeout(() => this.stage.prepare(library.find(near[0])), BREATH_MILLISECONDS);
     // Once the learner pauses, fetch what the scrubber can reach.
     clearTimeout(this.idle);
     const reach = places.slice(Math.max(0, index - STEPS_IN_SCRUBBING_REACH / 2)).slice(0, STEPS_IN_SCRUBBING_REACH);

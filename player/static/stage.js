@@ -6,10 +6,22 @@ import { Form } from "./form.js";
 import { MODEL_PANELS } from "./model/panels.js";
 import { PLAYGROUND_PANELS } from "./playground/panels.js";
 import { Table } from "./table.js";
-import { drawFormula, fill, sentence } from "./templates.js";
+import { fill, sentence, typeset } from "./templates.js";
 import { Tree } from "./tree.js";
 
 const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
+
+const BUILT_AHEAD = ["chart", "table", "tree"];
+const MILLISECONDS_TO_SPEECH = 400;
+
+const slot = () => html("section", { class: "card panel" });
+
+function makeSlots(panels, count) {
+  panels.dataset.count = count;
+  while (panels.children.length > count) panels.lastChild.remove();
+  while (panels.children.length < count) panels.append(slot());
+  return panels.children;
+}
 
 function drawPanel(element, panel, view) {
   const tabs = panel.tabs.map(({ label, focus, active }) =>
@@ -18,7 +30,7 @@ function drawPanel(element, panel, view) {
   const body = html("div", { class: "body" });
   element.dataset.kind = panel.kind;
   element.replaceChildren(html("header", {}, html("h2", {}, panel.title), html("div", { class: "tabs" }, tabs)), body);
-  return { panel, drawn: new PANELS[panel.kind](body, panel, view) };
+  return { element, panel, drawn: new PANELS[panel.kind](body, panel, view) };
 }
 
 export class Stage {
@@ -36,12 +48,13 @@ export class Stage {
     this.onScreen = [];
   }
 
-  show({ scene, chapter, index }) {
-    Object.assign(this, { scene, chapter, stepIndex: index, cursorIndex: scene.cursor?.start });
+  show(step) {
+    const { scene, chapter, index } = step;
     const { cursor } = scene;
+    const ready = this.ready?.step === step ? this.ready : { panels: [] };
+    Object.assign(this, { scene, chapter, stepIndex: index, cursorIndex: cursor?.start, ready: null });
     this.ranks = cursor && new Map(cursor.rows.map((row, at) => [String(row), cursor.ranks[at]]));
-    const { fontSize, fontFamily } = getComputedStyle(this.panels);
-    this.type = { unit: Number.parseFloat(fontSize) / 16, family: fontFamily };
+    this.type ??= this.measureType();
 
     const view = this.view();
     this.gloss.replaceChildren(...sentence(scene.gloss, view.values));
@@ -53,18 +66,37 @@ export class Stage {
     this.actions.replaceChildren(
       ...scene.actions.map((action) => button(action.label, { class: action.is_main && "main", onclick: () => this.perform(action) })),
     );
-    this.tell(view);
-    this.panels.dataset.count = scene.panels.length;
-    this.onScreen.length = scene.panels.length;
-    const slots = this.panels.children;
-    while (slots.length > scene.panels.length) this.panels.lastChild.remove();
-    while (slots.length < scene.panels.length) this.panels.append(html("section", { class: "card panel" }));
-    scene.panels.forEach((panel, at) => {
-      // A panel that did not change stays as it is, scroll position included.
-      if (this.onScreen[at]?.panel !== panel) this.onScreen[at] = drawPanel(slots[at], panel, view);
-      this.onScreen[at].drawn.update(view);
+    this.tell(view, ready.formula);
+    const slots = makeSlots(this.panels, scene.panels.length);
+    // A panel that did not change stays as it is, scroll position included.
+    const kept = scene.panels.map((panel, at) => this.onScreen[at]?.panel === panel && this.onScreen[at]);
+    scene.panels.forEach((_, at) => {
+      if (!kept[at]) slots[at].replaceWith(ready.panels[at]?.element ?? slot());
     });
+    this.onScreen = scene.panels.map((panel, at) => kept[at] || ready.panels[at] || drawPanel(slots[at], panel, view));
+    for (const { drawn } of this.onScreen) drawn.update(view);
+    this.fitFormula();
     if (scene.dialog) this.enlarge(scene.dialog);
+  }
+
+  measureType() {
+    const { fontSize, fontFamily } = getComputedStyle(this.panels);
+    return { unit: Number.parseFloat(fontSize) / 16, family: fontFamily };
+  }
+
+  // Builds the step that is likely to come next while the learner reads, and keeps it off the page.
+  prepare(step) {
+    if (!step || this.ready?.step === step || !this.panels.isConnected) return;
+    const { scene, chapter, index } = step;
+    const view = this.view({ scene, chapter, stepIndex: index, cursorIndex: scene.cursor?.start });
+    const { width, height } = this.panels.getBoundingClientRect();
+    const twin = html("div", { class: "panels", style: `position:fixed;width:${width}px;height:${height}px` });
+    const slots = makeSlots(twin, scene.panels.length);
+    this.panels.after(twin);
+    const isNew = (panel, at) => BUILT_AHEAD.includes(panel.kind) && this.onScreen[at]?.panel !== panel;
+    const panels = scene.panels.map((panel, at) => isNew(panel, at) ? drawPanel(slots[at], panel, view) : null);
+    twin.remove();
+    this.ready = { step, panels, formula: typeset(scene.formula, view.values, chapter.preamble) };
   }
 
   perform({ focus, request, place }) {
@@ -76,14 +108,13 @@ export class Stage {
 
   redraw() {
     const { scene, chapter, stepIndex, cursorIndex } = this;
-    this.onScreen = [];
+    Object.assign(this, { onScreen: [], type: null, ready: null });
     this.show({ scene: { ...scene, dialog: null }, chapter, index: stepIndex });
     this.moveCursor(cursorIndex);
   }
 
   // Everything that a panel needs to know about this moment.
-  view() {
-    const { scene, cursorIndex } = this;
+  view({ scene, chapter, stepIndex, cursorIndex } = this) {
     const { cursor } = scene;
     const values = { ...scene.values };
     for (const [name, column] of Object.entries(cursor?.columns ?? {})) values[name] = column[cursorIndex];
@@ -92,10 +123,10 @@ export class Stage {
       values,
       cursor,
       cursorIndex,
-      stepIndex: this.stepIndex,
+      stepIndex,
       spotlight: scene.spotlight,
-      labels: this.chapter.labels,
-      chapter: this.chapter,
+      labels: chapter.labels,
+      chapter,
       player: this.player,
       sideOf: (row) => this.sideOf(row),
       moveCursor: (index) => this.moveCursor(index),
@@ -112,11 +143,18 @@ export class Stage {
     return rank < cursor.left_counts[this.cursorIndex] ? "left" : "right";
   }
 
-  tell({ values, cursor, cursorIndex }) {
+  tell({ values, cursor, cursorIndex }, formula = typeset(this.scene.formula, values, this.chapter.preamble)) {
     const template = cursor ? cursor.sentences[cursor.says[cursorIndex]] : this.scene.sentence;
     this.sentence.replaceChildren(...sentence(template, values));
     this.formula.style.fontSize = "";
-    drawFormula(this.formula, this.scene.formula, values, this.chapter.preamble);
+    // The unseen copy for screen readers takes as long to lay out as the formula, so it waits.
+    formula.firstChild.hidden = true;
+    clearTimeout(this.speech);
+    this.speech = setTimeout(() => formula.firstChild.removeAttribute("hidden"), MILLISECONDS_TO_SPEECH);
+    this.formula.replaceChildren(formula);
+  }
+
+  fitFormula() {
     const { clientWidth, scrollWidth } = this.formula;
     if (scrollWidth > clientWidth + 2) this.formula.style.fontSize = `${Math.max(0.62, (0.98 * clientWidth) / scrollWidth)}em`;
   }
@@ -128,6 +166,7 @@ export class Stage {
     const view = this.view();
     this.tell(view);
     for (const { drawn } of this.onScreen) drawn.update(view);
+    this.fitFormula();
   }
 
   open(look, content) {

@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { Player } from "./player.js";
+import { isChanging, shortcuts } from "./shortcut.js";
 
 const ADDRESS_MILLISECONDS = 330;
 const PAGE_MARGIN = 9;
@@ -20,23 +21,26 @@ const fonts = [`600 1em ${pageFont}`, "1em KaTeX_Main", "bold 1em KaTeX_Main", "
 fonts.push(...[1, 2, 3].map((size) => `1em KaTeX_Size${size}`));
 await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
-async function request(page, link, place) {
-  const response = await fetch(here(`../scenes/${page}?${link}&${place}`)).catch(() => null);
-  if (response?.ok) return response.json();
+const ONE_STEP = { "one-step": "yes" };
+
+async function request(page, link, place, headers) {
+  const response = await fetch(here(`../scenes/${page}?${link}&${place}`), { headers }).catch(() => null);
+  if (response?.status === 200) return response.json();
   throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
 }
 
 class Host {
   constructor(parent, page) {
     this.path = location.pathname;
-    this.request = (link, place) => request(page, link, place);
+    this.page = page;
     this.player = new Player(parent, this);
     this.player.root.dataset.page = page;
     // Streamlit hears of the place only when the learner turns to the settings, so that
     // stepping costs the server nothing and a changed setting still comes back at the same step.
     const { root } = this.player;
-    root.addEventListener("pointerleave", () => this.report());
-    root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || this.report());
+    for (const turning of ["pointerover", "focusin"]) {
+      document.addEventListener(turning, ({ target }) => root.isConnected && !target.closest?.(".boostscope, .headline") && this.report());
+    }
     // The player takes whatever height the widgets above it leave.
     const container = parent.closest(".stMainBlockContainer");
     const fit = () => {
@@ -46,6 +50,27 @@ class Host {
     fit();
     new ResizeObserver(() => requestAnimationFrame(fit)).observe(container);
     addEventListener("pagehide", () => this.writeAddress());
+  }
+
+  request(link, place, alone) {
+    return request(this.page, link, place, alone ? ONE_STEP : {});
+  }
+
+  // Draws the run with other settings. If they are refused, Streamlit will say why.
+  async preview(typed, isWanted) {
+    const { player } = this;
+    if (!player.step || !player.root.isConnected) return false;
+    const batch = await request(this.page, player.link, player.place, { ...ONE_STEP, typed }).catch(() => null);
+    // Streamlit will add an entry to the history. The present one must keep the old settings.
+    this.isAhead = true;
+    if (batch && isWanted()) player.open(batch);
+    return Boolean(batch);
+  }
+
+  caughtUp() {
+    if (!this.isAhead) return;
+    this.isAhead = false;
+    this.onStep(this.address);
   }
 
   get whereabouts() {
@@ -75,7 +100,7 @@ class Host {
   }
 
   writeAddress() {
-    if (!this.player.root.isConnected || location.pathname !== this.path) return;
+    if (this.isAhead || !this.player.root.isConnected || location.pathname !== this.path) return;
     this.busyUntil += ADDRESS_MILLISECONDS;
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
     history.replaceState(history.state, "", `?${[this.address, ...embedding.map((pair) => pair.join("="))].join("&")}`);
@@ -90,6 +115,7 @@ export function mount(streamlit) {
   if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement, page));
   const host = hosts.get(parentElement);
   host.streamlit = streamlit;
-  host.player.open(batch);
+  shortcuts.host = host;
+  if (!isChanging() || !host.player.step) host.player.open(batch);
   host.player.tell(messages);
 }

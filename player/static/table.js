@@ -11,26 +11,28 @@ export class Table {
     this.panel = panel;
     this.count = panel.columns[0].cells.length;
     this.lines = html("div", { class: "lines", role: "rowgroup" });
-    this.scroller = html("div", { class: "scroller", tabindex: 0, onscroll: () => this.drawLines() }, this.lines);
+    this.scroller = html("div", { class: "scroller", tabindex: 0, onscroll: () => this.firstInView() === this.first || this.drawLines() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
     const heads = panel.columns.map((column) => html("span", { role: "columnheader" }, sentence(column.label, {})));
     const header = html("div", { class: "line head", role: "row" }, heads);
     const grid = html("div", { class: "grid-table", role: "table", "aria-label": panel.title }, header, this.scroller, this.footer);
+    const { clientWidth, clientHeight } = body;
     body.replaceChildren(grid);
 
     const lineCount = this.count + panel.footer.length + 1;
-    const fitting = Math.floor(body.clientHeight / lineCount);
+    const fitting = Math.floor(clientHeight / lineCount);
     this.lineHeight = fitting < 21 * unit ? Math.round(26 * unit) : Math.min(fitting, Math.round(34 * unit));
-    this.inView = Math.ceil(body.clientHeight / this.lineHeight);
+    this.inView = Math.ceil(clientHeight / this.lineHeight);
+    this.fitsWhole = lineCount * this.lineHeight <= clientHeight;
 
     const widths = panel.columns.map((column, index) => {
       const sums = panel.footer.map((line) => fill(line.cells[index], stage.values));
-      const cell = textWidth(longest([...column.cells, ...sums]), `600 ${16 * unit}px ${family}`);
+      const cell = Math.max(...[longest(column.cells), ...sums].map((text) => textWidth(text, `700 ${16 * unit}px ${family}`)));
       return Math.max(cell, textWidth(column.label, `600 ${13 * unit}px ${family}`)) + 11 * unit;
     });
     const wanted = widths.reduce((a, b) => a + b) + 16 * unit;
     // Past this much shrinking, the table scrolls sideways instead.
-    const shrink = clamp(body.clientWidth / wanted, 0.72, 1);
+    const shrink = clamp(clientWidth / wanted, 0.72, 1);
     grid.style.minWidth = `${Math.floor(wanted * shrink)}px`;
     grid.style.setProperty("--columns", widths.map((width) => `minmax(0,${width}fr)`).join(" "));
     grid.style.setProperty("--line", `${this.lineHeight}px`);
@@ -58,7 +60,7 @@ export class Table {
   }
 
   reveal(index) {
-    if (index < 0 || this.count + this.panel.footer.length + 1 < this.inView) return;
+    if (index < 0 || this.fitsWhole) return;
     const lines = this.inView - this.panel.footer.length - 2;
     const first = this.scroller.scrollTop / this.lineHeight;
     if (this.stage.cursor || index < first || index >= first + lines) {
@@ -66,9 +68,14 @@ export class Table {
     }
   }
 
+  firstInView() {
+    const scrolled = this.fitsWhole ? 0 : this.scroller.scrollTop;
+    return clamp(Math.floor(scrolled / this.lineHeight) - 1, 0, this.count);
+  }
+
   drawLines() {
-    const { panel, stage } = this;
-    const first = clamp(Math.floor(this.scroller.scrollTop / this.lineHeight) - 1, 0, this.count);
+    this.first = this.firstInView();
+    const { panel, stage, first } = this;
     const lines = [];
     for (let index = first; index < Math.min(this.count, first + this.inView + 2); index++) {
       const row = panel.row?.[index];

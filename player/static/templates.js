@@ -24,7 +24,8 @@ export function sentence(template, values) {
 // @name takes a number; @(name) brackets it where a sign or a power of ten would misread.
 const SLOT = /@\((\w+)\)|@(\w+)/g;
 
-export function drawFormula(element, template, values, preamble) {
+export function typeset(template, values, preamble) {
+  const element = html("div");
   const tex = template.replace(SLOT, (_, guarded, plain) => {
     const value = values[guarded ?? plain];
     return guarded && /[−×]/.test(value) ? `\\signed{${value}}` : `{${value}}`;
@@ -33,4 +34,5 @@ export function drawFormula(element, template, values, preamble) {
     strict: false,
     trust: ({ command }) => command === "\\htmlClass",
   });
+  return element.firstChild;
 }

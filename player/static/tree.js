@@ -97,7 +97,7 @@ function drawEdge(node, from, to, stage) {
 
 export class Tree {
   constructor(body, panel) {
-    Object.assign(this, { body, panel });
+    Object.assign(this, { body, panel, size: [body.clientWidth, body.clientHeight] });
   }
 
   // `lookAt` is a node that the learner unfolded; the next step goes back to the step's own.
@@ -107,7 +107,7 @@ export class Tree {
     // Nodes still to come keep their room, so that nothing moves as the tree grows.
     const toCome = this.panel.nodes.filter(({ faces }) => faces[0].since > stage.stepIndex && !stage.roomy);
     const paths = new Set([...toCome.map((node) => node.path), ...shown.keys()]);
-    let { clientWidth: width, clientHeight: height } = this.body;
+    let [width, height] = this.size;
     const whole = layOut(paths, "", Infinity);
     let layout = whole;
     if (stage.roomy) {

@@ -81,3 +81,23 @@ def test_pima_zeros_switch_and_tutorial_preset(app):
     assert "198 of 254" in app.screen().gloss
     tutorial = Reference("pima", rounds=100, eta=0.1, base_score=0.5, zeros_missing=False)
     check_numbers(app.screen(), tutorial)
+
+
+def test_quick_clicks_all_count_and_streamlit_hears_of_them(app):
+    app.open("data=students&stage=leaves&node=LL&step=weight")
+    more = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
+    more.click(click_count=5)
+    app.page.locator(".st-key-eta").get_by_role("button", name="Decrement").click()
+    choose_notation(app, "Paper")
+    app.expect_address(reg_lambda=6, eta=0.4, notation="paper")
+    expect(app.setting("reg_lambda")).to_have_value("6")
+    check_numbers(app.screen(), Reference("students", reg_lambda=6, eta=0.4, notation="paper"))
+
+
+def test_a_refused_value_is_explained_and_put_back(app):
+    app.open("data=students")
+    for typed, reason in [("-3", "reg_lambda"), ("-3", "reg_lambda"), ("", "reg_lambda")]:
+        app.type_setting("reg_lambda", typed)
+        expect(app.setting("reg_lambda")).to_have_value("1")
+        expect(app.alert).to_contain_text(reason)
+    assert "reg_lambda" not in app.address

@@ -165,8 +165,7 @@ class Walkthrough:
 
     def type_setting(self, name, value):
         field = self.setting(name)
-        # The label lies over the left part of the field.
-        field.click(position={"x": field.bounding_box()["width"] - 4, "y": 15})
+        field.click()
         field.fill(str(value))
         field.press("Enter")
 

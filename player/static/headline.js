@@ -1,0 +1,64 @@
+// The settings in view, as fields with − and +. Python checks and applies what is typed.
+
+import { button, html } from "./dom.js";
+import { isChanging, shortcut, shortcuts } from "./shortcut.js";
+
+class Headline {
+  constructor(parent, { fields }) {
+    this.typed = {};
+    this.boxes = fields.map(({ name }) => {
+      const input = html("input", { id: `headline-${name}`, type: "number", step: "any" });
+      input.addEventListener("change", () => this.commit(name, input));
+      input.addEventListener("input", () => input.setAttribute("data-typing", ""));
+      input.addEventListener("keydown", (event) => {
+        const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+        if (!direction) return;
+        event.preventDefault();
+        this.nudge(name, input, direction);
+      });
+      const nudger = (sign, direction) => button(sign, { tabindex: -1, onclick: () => this.nudge(name, input, direction) });
+      return html("div", { class: `st-key-${name}` }, html("label", { for: input.id }), input, nudger("−", -1), nudger("+", 1));
+    });
+    parent.append(html("div", { class: "headline" }, this.boxes));
+  }
+
+  show({ fields, labels }) {
+    this.typed = {};
+    this.fields = fields;
+    fields.forEach(({ label, help, value, disabled }, at) => {
+      const [caption, input, less, more] = this.boxes[at].children;
+      Object.assign(caption, { textContent: label, title: help });
+      Object.assign(input, { disabled, ariaDescription: help });
+      Object.assign(less, { disabled, ariaLabel: labels.decrement });
+      Object.assign(more, { disabled, ariaLabel: labels.increment });
+      if (!(input.hasAttribute("data-typing") && input.matches(":focus"))) input.value = value;
+    });
+  }
+
+  nudge(name, input, direction) {
+    const { step, min, max } = this.fields.find((field) => field.name === name);
+    // Stepping by 0.1 leaves dust such as 0.30000000000000004.
+    const stepped = Number((Number(input.value) + direction * step).toPrecision(12));
+    input.value = Math.min(max ?? Infinity, Math.max(min, stepped));
+    this.commit(name, input);
+  }
+
+  async commit(name, input) {
+    input.removeAttribute("data-typing");
+    this.typed[name] = input.value;
+    const typed = String(new URLSearchParams(this.typed));
+    if (await shortcut(typed)) this.streamlit.setTriggerValue("typed", typed);
+  }
+}
+
+const headlines = new WeakMap();
+
+export function mount(streamlit) {
+  const { parentElement, data } = streamlit;
+  if (!headlines.has(parentElement)) headlines.set(parentElement, new Headline(parentElement, data));
+  const headline = headlines.get(parentElement);
+  headline.streamlit = streamlit;
+  if (isChanging() && headline.fields) return;
+  headline.show(data);
+  shortcuts.host?.caughtUp();
+}
