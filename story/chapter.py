@@ -45,6 +45,8 @@ class Outline:
     labels: dict[str, str]
     # TeX definitions that go before every formula.
     preamble: str
+    # How long Play stays on a step, where there is less to read than in the walkthrough.
+    milliseconds_a_step: int | None = None
 
 
 class Chapter(ABC):

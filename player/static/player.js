@@ -174,7 +174,7 @@ export class Player {
     clearTimeout(this.timer);
     this.playing = playing && Boolean(this.neighbour(1)) && this.root.isConnected;
     this.controls.showPlaying(this.playing);
-    if (this.playing) this.timer = setTimeout(() => this.move(1), MILLISECONDS_A_MOVE[this.pace]);
+    if (this.playing) this.timer = setTimeout(() => this.move(1), this.step.chapter.milliseconds_a_step ?? MILLISECONDS_A_MOVE[this.pace]);
   }
 
   onClick({ target }) {
