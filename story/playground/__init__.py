@@ -1,0 +1,1 @@
+"""The playground: generated points, and the fit to them as the trees accumulate."""

@@ -1,0 +1,131 @@
+"""One run's fit after each number of rounds: its surface, its gradients and its metrics."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from boostscope import engine
+from boostscope.engine.compiling import Array
+from boostscope.engine.nodes import G
+from boostscope.runs.run import Run
+from boostscope.runs.trainings import round_count, trained
+from boostscope.story.playground import pixels
+from boostscope.story.playground.plane import Mesh, Values, plane_of
+
+# A long run gets a coarser surface, which bounds the work and the answer's size.
+MOST_CELLS_IN_ALL_FRAMES = 2_000_000
+MOST_CELLS_A_SIDE = 120
+MOST_CELLS_OF_A_CURVE = 500
+# Frames are made a few at a time: the first is soon there, and the rest share their sums.
+FRAMES_AT_ONCE = 6
+# A dot can outgrow the largest one at the start by this much.
+LARGEST_DOT = 1.25
+
+
+@dataclass(frozen=True)
+class Frame:
+    surface: str
+    dot_sizes: str
+
+
+class Fit:
+    def __init__(self, run: Run, metric: str | None = None) -> None:
+        self.run, self.plane = run, plane_of(run)
+        self.training = trained(run)
+        self.rounds = round_count(run)
+        self.model = self.training.model.up_to(self.rounds)
+        self.metric = metric or self.training.metric
+        self.is_linear = run.params.booster == "gblinear"
+        self.unit = "round" if self.is_linear or self.model.class_count > 1 else "tree"
+        self._frames: dict[int, list[Frame]] = {}
+
+    @cached_property
+    def curves(self) -> dict[str, Array]:
+        """The metric after 0, 1, 2... rounds."""
+        return {
+            part: self.training.curve(self.metric, held_out=part == "held_out")[: self.rounds + 1]
+            for part in ("training", "held_out")
+        }
+
+    @cached_property
+    def best_round(self) -> int:
+        """The number of rounds with the best held-out metric."""
+        pick = np.argmax if engine.higher_is_better(self.metric) else np.argmin
+        return int(pick(self.curves["held_out"]))
+
+    @cached_property
+    def splits(self) -> Array:
+        nodes = self.model.forest.nodes
+        splits: Array = nodes[(nodes["left"] >= 0) & ~nodes["pruned"]]
+        return splits
+
+    @property
+    def leaf_count(self) -> int:
+        """A tree has one leaf more than it has splits."""
+        return len(self.splits) + len(self.model.trees)
+
+    @cached_property
+    def thresholds(self) -> list[Values]:
+        """For each feature, the places where any tree splits it."""
+        splits = self.splits
+        return [
+            np.unique(splits["threshold"][splits["feature"] == feature]).astype(np.float64)
+            for feature in range(self.model.feature_count)
+        ]
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        """Trees are flat between their thresholds, so cutting there draws them exactly."""
+        most = MOST_CELLS_OF_A_CURVE
+        if self.plane.has_classes:
+            most = min(MOST_CELLS_A_SIDE, math.isqrt(MOST_CELLS_IN_ALL_FRAMES // (self.rounds + 1)))
+        if self.is_linear:
+            return self.plane.even_mesh(most)
+        kept = [
+            cuts[np.linspace(0, len(cuts) - 1, min(len(cuts), most - 1)).round().astype(np.intp)]
+            for cuts in self.thresholds
+        ]
+        return self.plane.mesh(kept)
+
+    @property
+    def bytes_in_all_frames(self) -> int:
+        """With room for base64, and for each round's tree and its still in the filmstrip."""
+        return (self.rounds + 1) * (2 * (len(self.mesh.X) + len(self.training.data.X)) + 8000)
+
+    def frame(self, rounds: int) -> Frame:
+        """A run that stopped early keeps its last frame."""
+        group, place = divmod(min(rounds, self.rounds), FRAMES_AT_ONCE)
+        if group not in self._frames:
+            first = group * FRAMES_AT_ONCE
+            tables = self.mesh.X, self.training.data.X
+            stages = zip(*(self.model.staged_margins(X, first) for X in tables), strict=True)
+            self._frames[group] = [
+                Frame(self.surface(cells), self.dot_sizes(rows))
+                for cells, rows in islice(stages, FRAMES_AT_ONCE)
+            ]
+        return self._frames[group][place]
+
+    def surface(self, margins: Array) -> str:
+        predictions = self.model.objective.predict(margins.T if len(margins) > 1 else margins[0])
+        if self.plane.has_classes:
+            return pixels.packed(pixels.likeliest_classes(predictions))
+        return pixels.packed(pixels.levels(self.plane.up.shares(predictions)))
+
+    def pulls(self, margins: Array) -> Array:
+        """Each training row's |g|. Among several classes, that of its own."""
+        g = self.training.booster.gradients(margins)[..., G]
+        y = self.training.data.y
+        pulls: Array = np.abs(g[y.astype(np.intp), np.arange(len(y))] if len(g) > 1 else g[0])
+        return pulls
+
+    @cached_property
+    def largest_first_pull(self) -> float:
+        return float(self.pulls(self.model.margins(self.training.data.X, 0)).max()) or 1.0
+
+    def dot_sizes(self, margins: Array) -> str:
+        """Radii, so that a dot's area grows with |g|."""
+        radii = np.sqrt(self.pulls(margins) / self.largest_first_pull)
+        return pixels.packed(pixels.levels(radii / LARGEST_DOT))
