@@ -1,23 +1,50 @@
 """Reads the message files in `story/messages/`, which hold all of the product's wording."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-MESSAGE_FOLDER = Path(__file__).parent / "story" / "messages" / "en"
+MESSAGE_FOLDER = Path(__file__).parent / "story" / "messages"
+LANGUAGES = ("en", "zh")
+# Each visitor's thread has its own value.
+LANGUAGE = ContextVar("language", default=LANGUAGES[0])
+
+
+def language_for(tag: str | None) -> str:
+    """Our language for a tag such as `zh-CN`, or English."""
+    language = (tag or "")[:2].lower()
+    return language if language in LANGUAGES else LANGUAGES[0]
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = LANGUAGE.set(language)
+    try:
+        yield
+    finally:
+        LANGUAGE.reset(before)
 
 
 @cache
-def messages_in(file: str) -> dict[str, str]:
+def read_messages(language: str, file: str) -> dict[str, str]:
     """One file's messages. An entry of a TOML table has the key `table.entry`."""
-    entries = tomllib.loads((MESSAGE_FOLDER / f"{file}.toml").read_text(encoding="utf-8"))
+    path = MESSAGE_FOLDER / language / f"{file}.toml"
+    if not path.exists():  # TEMPORARY
+        return read_messages("en", file)
     messages: dict[str, str] = {}
-    for name, entry in entries.items():
+    for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
         if isinstance(entry, dict):
             messages |= {f"{name}.{part}": message for part, message in entry.items()}
         else:
             messages[name] = entry
     return messages
+
+
+def messages_in(file: str) -> dict[str, str]:
+    return read_messages(LANGUAGE.get(), file)
 
 
 def template(key: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from boostscope.datasets import made_up, penguins, pima, shapes, students
 from boostscope.datasets.table import Table
 from boostscope.problem import Problem
+from boostscope.wording import LANGUAGE
 
 LOADERS: dict[str, Callable[[], Table]] = {
     "students": students.class_of_twelve,
@@ -21,9 +22,14 @@ BUILT_IN_NAMES = tuple(LOADERS)
 LOADERS |= shapes.SHAPES
 
 
-@cache
 def built_in(name: str) -> Table:
     """The table as published. Pima's zeros are still zeros: see `Table.with_zeros_missing`."""
     if name not in LOADERS:
         raise Problem("problems.unknown_table", name=name, known=", ".join(LOADERS))
+    return loaded(name, LANGUAGE.get())
+
+
+@cache
+def loaded(name: str, _language: str) -> Table:
+    """Once for each language, because the loaders take their names from the message files."""
     return LOADERS[name]()

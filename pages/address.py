@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from boostscope.pages.language import chosen_language, speak_visitors_language
 from boostscope.pages.visitor import current_visitor
 from boostscope.problem import Problem
-from boostscope.runs.links import Link, read_link
+from boostscope.runs.links import LANGUAGE_PARAMETER, Link, read_link
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import idle_edits
 from boostscope.story.books import book, own_parameters
@@ -34,6 +35,8 @@ def without_idle_edits(link: Link) -> tuple[Link, list[Problem]]:
 
 def link_as_written() -> Link:
     """Raises an AbsentFileError if it names a file that this visitor has not opened."""
+    # Callbacks run before the page does, and all of them start here.
+    speak_visitors_language()
     return read_link(st.query_params.to_dict(), own_parameters(current_page()), current_visitor())
 
 
@@ -49,9 +52,13 @@ def current_link() -> Link:
     return link
 
 
+def run_in_address() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.items() if name != LANGUAGE_PARAMETER}
+
+
 def is_newly_opened() -> bool:
     """True once for each address that came from outside: typed, pasted or gone back to."""
-    query = st.query_params.to_dict()
+    query = run_in_address()
     is_new = bool(query != st.session_state.get(LAST_QUERY))
     st.session_state[LAST_QUERY] = query
     return is_new
@@ -67,8 +74,12 @@ def change(make_link: Callable[[Link], Link]) -> None:
     else:
         for reason in dropped:
             tell(str(reason))
-        st.session_state[LAST_QUERY] = link.query
-        st.query_params.from_dict(link.query)
+        write(link)
+        st.session_state[LAST_QUERY] = run_in_address()
+
+
+def write(link: Link) -> None:
+    st.query_params.from_dict(link.query | chosen_language())
 
 
 def switch_to(run: Run) -> None:

@@ -7,12 +7,18 @@ import streamlit as st
 
 from boostscope import engine
 from boostscope.pages import address
+from boostscope.pages.language import chosen_language, language_switch, speak_visitors_language
 from boostscope.runs.links import run_query
 from boostscope.runs.shelves import AbsentFileError
-from boostscope.story.books import BOOK_MODULES
 from boostscope.wording import text
 
 HOME = "walkthrough"
+# Each has a module in this folder.
+PAGES = (
+    HOME,
+    "playground",
+    "model",
+)
 AWAITED = "awaited_link"
 
 
@@ -35,7 +41,7 @@ def open_page(name: str, query: Mapping[str, str]) -> None:
             name, query = awaited
         else:
             address.tell(text("page.other_file"))
-    st.switch_page(page(name), query_params=dict(query))
+    st.switch_page(page(name), query_params=dict(query) | chosen_language())
 
 
 def ask_for_file(problem: AbsentFileError) -> None:
@@ -47,13 +53,14 @@ def ask_for_file(problem: AbsentFileError) -> None:
 
 
 def show_current_page() -> None:
-    pages = {name: page(name) for name in BOOK_MODULES}
+    speak_visitors_language()
+    pages = {name: page(name) for name in PAGES}
     current = st.navigation(list(pages.values()), position="hidden")
     st.session_state[address.PAGE] = name = current.url_path or HOME
 
     try:
         # Each link takes the run along, so that the pages show the same model.
-        query = run_query(address.link_as_written().run)
+        query = run_query(address.link_as_written().run) | chosen_language()
     except AbsentFileError as problem:
         ask_for_file(problem)
         return
@@ -62,6 +69,8 @@ def show_current_page() -> None:
         for other, target in pages.items():
             with st.container(width="content", key="current" if other == name else None):
                 st.page_link(target, query_params=query)
+        st.space("stretch")
+        language_switch()
 
     # The notice has a place of its own: anything inserted above the player would remount it.
     notice = st.empty()

@@ -22,7 +22,7 @@ def show() -> None:
         navigation.open_page("walkthrough", query)
     link = address.current_link()
     if (shown := on_a_shape(link)) is not link:
-        st.query_params.from_dict(shown.query)
+        address.write(shown)
         link = replace(shown, problems=link.problems)
     playground_bar(link)
     show_player(link, on_request)

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from boostscope.pages.visitor import visitor_in
 from boostscope.player import STATIC_FOLDER, static_version
 from boostscope.problem import Problem
+from boostscope.wording import language_for, speaking
 
 
 def player_path() -> str:
@@ -25,6 +26,11 @@ def static_path() -> str:
 
 
 def scenes(request: Request) -> Response:
+    with speaking(language_for(request.query_params.get("lang"))):
+        return scenes_in_their_language(request)
+
+
+def scenes_in_their_language(request: Request) -> Response:
     # Imported here so that the server can listen while numba is still loading.
     from boostscope.pages.address import without_idle_edits
     from boostscope.pages.headline import with_typed_settings

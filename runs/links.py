@@ -23,8 +23,9 @@ POSITION_PARTS = {
     "step": NAME,
 }
 FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "candidate": COUNT, "page": COUNT, "view": NAME}
-# Streamlit's own parameters, and those that other sites add to a link that is shared there.
-FOREIGN_NAME = re.compile("embed(_options)?|utm_.*|.*clid")
+LANGUAGE_PARAMETER = "lang"
+# No part of a run: the language, Streamlit's own parameters, and those that other sites add.
+FOREIGN_NAME = re.compile(f"{LANGUAGE_PARAMETER}|embed(_options)?|utm_.*|.*clid")
 
 
 @dataclass(frozen=True)

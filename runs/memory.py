@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from cachetools import LRUCache
 
 from boostscope.datasets import Table
+from boostscope.wording import LANGUAGE
 
 MEGABYTE = 2**20
 UPLOAD_PREFIX = "file-"
@@ -69,7 +70,8 @@ def remembered(
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(function)
         def cached(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-            table, name = table_in(arguments[0]), (function, key(*arguments, **named))
+            table = table_in(arguments[0])
+            name = function, LANGUAGE.get(), key(*arguments, **named)
             budget = FOR_UPLOADS if is_upload(table.name) else FOR_BUILT_IN
             if known := budget.recall(table, name):
                 return cast(Result, known[0])

@@ -9,6 +9,7 @@ from boostscope.runs.memory import remembered
 from boostscope.runs.position import Focus
 from boostscope.story.chapter import Chapter
 from boostscope.story.panels import Chart, Grid, Panel
+from boostscope.wording import LANGUAGE
 
 
 def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
@@ -18,6 +19,7 @@ def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
     count = 1 if alone or focused else chapter.steps_a_batch
     batch = {
         "link": link.address,
+        "language": LANGUAGE.get(),
         "table": link.run.table.name,
         "asked": link.position.query,
         "index": index,

@@ -43,7 +43,8 @@ export class Player {
 
   // Takes a batch of a new run. On the same table, the learner keeps their place.
   open(batch) {
-    if (batch.link === this.link) return;
+    if (batch.link === this.link && batch.language === this.root.lang) return;
+    this.root.lang = batch.language;
     const sameTable = batch.table === this.table;
     this.library?.rest();
     this.library = new Library((place, alone) => this.host.request(batch.link, place, alone));

@@ -6,6 +6,13 @@ import { isChanging, shortcuts } from "./shortcut.js";
 
 const ADDRESS_MILLISECONDS = 330;
 const PAGE_MARGIN = 9;
+const STYLE_SHEETS = [
+  "katex/katex.min.css",
+  "player.css",
+  "panels.css",
+  "playground/style.css",
+  "model/style.css",
+];
 const here = (name) => new URL(name, import.meta.url);
 
 const load = (tag, attributes) =>
@@ -13,7 +20,7 @@ const load = (tag, attributes) =>
 
 await Promise.all([
   load("script", { src: here("katex/katex.min.js") }),
-  ...["katex/katex.min.css", "player.css", "panels.css", "playground/style.css", "model/style.css"].map((name) => load("link", { rel: "stylesheet", href: here(name) })),
+  ...STYLE_SHEETS.map((name) => load("link", { rel: "stylesheet", href: here(name) })),
 ]);
 // Labels are measured when they are drawn, so their fonts must be there first.
 const pageFont = getComputedStyle(document.querySelector(".stApp")).fontFamily;
@@ -23,8 +30,8 @@ await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
 const ONE_STEP = { "one-step": "yes" };
 
-async function request(page, link, place, headers) {
-  const response = await fetch(here(`../scenes/${page}?${link}&${place}`), { headers }).catch(() => null);
+async function request({ page, player }, link, place, headers) {
+  const response = await fetch(here(`../scenes/${page}?${link}&${place}&lang=${player.root.lang}`), { headers }).catch(() => null);
   if (response?.status === 200) return response.json();
   throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
 }
@@ -53,14 +60,14 @@ class Host {
   }
 
   request(link, place, alone) {
-    return request(this.page, link, place, alone ? ONE_STEP : {});
+    return request(this, link, place, alone ? ONE_STEP : {});
   }
 
   // Draws the run with other settings. If they are refused, Streamlit will say why.
   async preview(typed, isWanted) {
     const { player } = this;
     if (!player.step || !player.root.isConnected) return false;
-    const batch = await request(this.page, player.link, player.place, { ...ONE_STEP, typed }).catch(() => null);
+    const batch = await request(this, player.link, player.place, { ...ONE_STEP, typed }).catch(() => null);
     // Streamlit will add an entry to the history. The present one must keep the old settings.
     this.isAhead = true;
     if (batch && isWanted()) player.open(batch);
@@ -102,8 +109,8 @@ class Host {
   writeAddress() {
     if (this.isAhead || !this.player.root.isConnected || location.pathname !== this.path) return;
     this.busyUntil += ADDRESS_MILLISECONDS;
-    const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
-    history.replaceState(history.state, "", `?${[this.address, ...embedding.map((pair) => pair.join("="))].join("&")}`);
+    const kept = [...new URLSearchParams(location.search)].filter(([name]) => /^(embed|lang$)/.test(name));
+    history.replaceState(history.state, "", `?${[this.address, ...kept.map((pair) => pair.join("="))].join("&")}`);
   }
 }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from boostscope.datasets import built_in
 from boostscope.runs.run import Run
@@ -18,7 +17,7 @@ class Pair:
     b: Settings
     both: Settings = field(default_factory=dict)
 
-    @cached_property
+    @property
     def runs(self) -> tuple[Run, ...]:
         usual = Run.of(built_in(self.shape))
         return tuple(usual.changed({**self.both, **own}) for own in (self.a, self.b))

@@ -30,6 +30,7 @@ def test_the_browsers_back_and_forward_undo_and_redo_a_setting(app):
     app.open("data=students&stage=leaves&step=eta")
     app.type_setting("eta", 0.2)
     expect(app.sentence).to_contain_text("η = 0.2")
+    app.expect_address(eta=0.2)
 
     app.page.go_back()
     expect(app.sentence).to_contain_text("η = 0.5")
