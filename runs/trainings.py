@@ -28,13 +28,13 @@ def training_data(table: Table, sample_weights: str) -> engine.Data:
     return engine_data(table.training, sample_weights)
 
 
-def custom_objective(run: Run) -> engine.Objective | None:
-    if run.params.objective != "custom":
+def typed_objective(params: engine.Params, loss_formula: str) -> engine.Objective | None:
+    if params.objective != "custom":
         return None
     # SymPy is slow to import, and most runs never need it.
     from boostscope.runs.typed_loss import typed_loss
 
-    return typed_loss(run.loss_formula)
+    return typed_loss(loss_formula)
 
 
 @remembered(about(a_row=16))
@@ -44,7 +44,7 @@ def started(run: Run) -> engine.Training:
         training_data(table, run.sample_weights),
         run.params,
         held_out=engine_data(table.held_out) if table.held_out else None,
-        objective=custom_objective(run),
+        objective=typed_objective(run.params, run.loss_formula),
         early_stopping_rounds=run.early_stopping_rounds or None,
         choices=engine_choices(run.node_edits),
     )

@@ -23,6 +23,8 @@ class Linked:
     row: Sequence[int] | None = None
     node: Sequence[str] | None = None
     focus: Sequence[str] | None = None
+    place: Sequence[str] | None = None
+    request: Sequence[str] | None = None
 
 
 @dataclass(eq=False, kw_only=True)

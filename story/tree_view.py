@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
+from boostscope.datasets import Column
 from boostscope.runs.edits import NodeEdit, SplitEdit, WeightEdit
 from boostscope.runs.node_edits import edited_node, latest_edits
 from boostscope.runs.run import Run
@@ -32,6 +33,30 @@ class Question:
     threshold: str
     left: str
     right: str
+
+
+def questions_on(
+    column: Column,
+    known_values: NDArray[np.float32],
+    thresholds: ArrayLike,
+    presence: list[bool],
+    missing_left: list[bool],
+) -> list[Question]:
+    yes, no = text("labels.yes"), text("labels.no")
+
+    def word(threshold: str, asks_presence: bool, gaps_left: bool) -> Question:
+        if asks_presence:
+            whole = text("labels.is_missing", feature=column.name)
+            answers = (yes, no) if gaps_left else (no, yes)
+            return Question(whole, text("labels.missing"), *answers)
+        if len(column.categories) == 2:
+            whole = text("labels.which_kind", feature=column.name)
+            return Question(whole, " | ".join(column.categories), *column.categories)
+        whole = f"{column.name} < {threshold}"
+        return Question(whole, threshold, f"< {threshold}", f"≥ {threshold}")
+
+    shown = show_thresholds(thresholds, known_values)
+    return [word(*split) for split in zip(shown, presence, missing_left, strict=True)]
 
 
 class TreeView(RoundView):
@@ -183,22 +208,8 @@ class TreeView(RoundView):
     def word_questions(
         self, feature: int, thresholds: ArrayLike, presence: list[bool], missing_left: list[bool]
     ) -> list[Question]:
-        column = self.table.features[feature]
-        yes, no = text("labels.yes"), text("labels.no")
-
-        def word(threshold: str, asks_presence: bool, gaps_left: bool) -> Question:
-            if asks_presence:
-                whole = text("labels.is_missing", feature=column.name)
-                answers = (yes, no) if gaps_left else (no, yes)
-                return Question(whole, text("labels.missing"), *answers)
-            if len(column.categories) == 2:
-                whole = text("labels.which_kind", feature=column.name)
-                return Question(whole, " | ".join(column.categories), *column.categories)
-            whole = f"{column.name} < {threshold}"
-            return Question(whole, threshold, f"< {threshold}", f"≥ {threshold}")
-
-        shown = show_thresholds(thresholds, self.known_values(feature))
-        return [word(*split) for split in zip(shown, presence, missing_left, strict=True)]
+        column, known_values = self.table.features[feature], self.known_values(feature)
+        return questions_on(column, known_values, thresholds, presence, missing_left)
 
     def asks_presence(self, node: int) -> bool:
         """Whether the node's split only parts its missing rows from the rest."""

@@ -30,7 +30,7 @@ export class Controls {
       pill.setAttribute("aria-current", pill.dataset.stage === stage ? "step" : "false");
     }
     this.scrubber.value = index;
-    this.scrubber.style.setProperty("--done", `${(100 * index) / (chapter.steps.length - 1)}%`);
+    this.scrubber.style.setProperty("--done", `${(100 * index) / Math.max(1, chapter.steps.length - 1)}%`);
     this.back.disabled = !this.player.neighbour(-1);
     this.next.disabled = !this.player.neighbour(1);
   }
@@ -59,14 +59,14 @@ export class Controls {
       ...chapter.stages.map(({ name, label, place }) => button(label, { "data-stage": name, "data-place": place })),
     );
 
-    const menu = html("select", { "aria-label": labels.rounds, onchange: () => player.jump(menu.value) });
-    const current = chapter.rounds.find(({ active }) => active);
-    const rounds =
-      chapter.rounds.length > TREES_IN_A_ROW
-        ? [options(menu, chapter.rounds.map(({ place, label }) => [place, label]), current.place)]
-        : chapter.rounds.map((round) => jump(round));
+    const rowOrMenu = (jumps, name, look) => {
+      if (jumps.length <= TREES_IN_A_ROW) return jumps.map((choice) => jump(choice, look));
+      const menu = html("select", { "aria-label": name, onchange: () => player.jump(menu.value) });
+      return [options(menu, jumps.map(({ place, label }) => [place, label]), jumps.find(({ active }) => active).place)];
+    };
+    const rounds = rowOrMenu(chapter.rounds, labels.rounds);
     const more = { "aria-label": labels.one_more, title: labels.one_more, onclick: () => player.act("do=more", chapter.one_more) };
-    const classTabs = html("div", { class: "tabs" }, chapter.classes.map((choice) => jump(choice, "tab")));
+    const classTabs = html("div", { class: "tabs" }, rowOrMenu(chapter.classes, labels.classes, "tab"));
     this.trees.replaceChildren(classTabs, html("span", {}, labels.rounds), ...rounds, chapter.one_more ? button("+", more) : "");
   }
 }

@@ -27,6 +27,15 @@ export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 // A field of a mark or a column may be one value for all entries, or one for each.
 export const entry = (field, index) => (Array.isArray(field) ? field[index] : field);
 
+// What makes a shape or a table's line answer to pointing and clicking.
+export const links = (linked, index) => ({
+  "data-row": entry(linked.row, index),
+  "data-node": entry(linked.node, index),
+  "data-focus": entry(linked.focus, index),
+  "data-place": entry(linked.place, index),
+  "data-act": entry(linked.request, index),
+});
+
 const ruler = document.createElement("canvas").getContext("2d");
 
 let rulerFont;

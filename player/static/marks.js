@@ -1,15 +1,8 @@
 // The shapes that charts are made of. Each takes a mark and the plot's scales, x and y.
 
-import { clamp, classes, entry, svg } from "./dom.js";
+import { clamp, classes, entry, links, svg } from "./dom.js";
 
 const each = (mark, draw) => (mark.x ?? mark.x0).map((_, index) => draw(index));
-
-// What makes a shape answer to pointing and clicking.
-const links = (mark, index) => ({
-  "data-row": entry(mark.row, index),
-  "data-node": entry(mark.node, index),
-  "data-focus": entry(mark.focus, index),
-});
 
 function points(mark, { x, y, unit }) {
   const radius = (mark.radius ?? 4) * unit;

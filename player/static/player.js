@@ -82,11 +82,12 @@ export class Player {
   draw(step) {
     this.step = step;
     this.alert.replaceChildren();
-    this.controls.show(step);
-    this.stage.show(step);
     const { chapter, index } = step;
     const { stage, node, name, place } = chapter.steps[index];
     Object.assign(this.root.dataset, { round: chapter.round, class: chapter.class_number, stage, path: node, name, step: index + 1 });
+    // After the attributes, because a page's style sheet may arrange the panels by them.
+    this.controls.show(step);
+    this.stage.show(step);
     this.host.onStep(`${this.link}&${place}`);
     this.readAhead();
   }

@@ -1,6 +1,6 @@
 // A table that draws only the lines in view, so a long one costs no more than a short one.
 
-import { clamp, classes, entry, html, textWidth } from "./dom.js";
+import { clamp, classes, entry, html, links, textWidth } from "./dom.js";
 import { fill, sentence } from "./templates.js";
 
 const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
@@ -84,8 +84,7 @@ export class Table {
         return html("span", { role: "cell", class: texts[index] === stage.labels.missing ? "missing" : role }, text);
       });
       const look = classes("line", entry(panel.role, index), row === stage.spotlight.row && "chosen");
-      const links = { "data-row": row, "data-node": panel.node?.[index], "data-focus": panel.focus?.[index] };
-      lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links }, cells));
+      lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links(panel, index) }, cells));
     }
     this.lines.style.paddingTop = `${first * this.lineHeight}px`;
     this.lines.replaceChildren(...lines);
