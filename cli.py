@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from boostscope.cli_data import add_run_arguments, run_from
 from boostscope.problem import Problem
 from boostscope.wording import text
 
@@ -28,14 +29,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--classroom", action="store_true", help=text("cli.classroom"))
     parser.set_defaults(action=serve)
 
-    command = parser.add_subparsers(metavar="COMMAND").add_parser("train", help=text("cli.train"))
-    command.add_argument("data", metavar="DATA", help=text("cli.data"))
-    command.add_argument("--target", metavar="COL", help=text("cli.target"))
-    command.add_argument("--rounds", metavar="N", help=text("cli.rounds"))
-    command.add_argument("--preset", metavar="NAME", help=text("cli.preset"))
-    command.add_argument(
-        "--param", action="append", default=[], metavar="NAME=VALUE", help=text("cli.param")
-    )
+    commands = parser.add_subparsers(metavar="COMMAND")
+    command = commands.add_parser("train", help=text("cli.train"))
+    add_run_arguments(command)
     command.add_argument("--model", type=Path, metavar="FILE", help=text("cli.model"))
     command.set_defaults(action=train)
     return parser
@@ -69,29 +65,10 @@ def own_addresses() -> list[str]:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    from boostscope.datasets import built_in
-    from boostscope.runs.run import Run
-    from boostscope.runs.settings import SETTINGS, read_value
     from boostscope.runs.trainings import round_count, trained
     from boostscope.story.printout import printout
 
-    table = built_in(arguments.data.lower())
-    if arguments.target and arguments.target.lower() != table.target.name.lower():
-        target = table.target.name
-        raise Problem(
-            "problems.wrong_target", table=table.name, target=target, value=arguments.target
-        )
-    if arguments.preset and arguments.preset not in table.presets:
-        raise Problem("problems.unknown_preset", table=table.name, value=arguments.preset)
-    values: dict[str, object] = {}
-    for pair in arguments.param + ([f"rounds={arguments.rounds}"] if arguments.rounds else []):
-        name, equals, written = pair.partition("=")
-        if not equals:
-            raise Problem("problems.not_a_pair", value=pair)
-        values |= read_value(name, written, SETTINGS)
-
-    run = Run.of(table).with_preset(arguments.preset) if arguments.preset else Run.of(table)
-    run = run.changed(values)
+    run = run_from(arguments)
     if arguments.model:
         model = trained(run).model.up_to(round_count(run))
         try:

@@ -21,6 +21,10 @@ class Column:
     # What the values 0, 1, ... stand for, if they are not quantities.
     categories: tuple[str, ...] = ()
     zero_means_missing: bool = False
+    # Dates are whole days ("D"), minutes ("m") or seconds ("s") since the day `time_origin`.
+    # A time of day has a unit and no origin.
+    time_unit: str = ""
+    time_origin: str = ""
 
 
 @dataclass(frozen=True, eq=False)
