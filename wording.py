@@ -1,5 +1,6 @@
 """Reads the message files in `story/messages/`, which hold all of the product's wording."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 
 MESSAGE_FOLDER = Path(__file__).parent / "story" / "messages"
 LANGUAGES = ("en", "zh")
+TEXT_IN_FORMULA = re.compile(r"(?<=\\text\{)[^{}]*")
 # Each visitor's thread has its own value.
 LANGUAGE = ContextVar("language", default=LANGUAGES[0])
 
@@ -29,18 +31,27 @@ def speaking(language: str) -> Iterator[None]:
 
 
 @cache
-def read_messages(language: str, file: str) -> dict[str, str]:
+def written_messages(language: str, file: str) -> dict[str, str]:
     """One file's messages. An entry of a TOML table has the key `table.entry`."""
     path = MESSAGE_FOLDER / language / f"{file}.toml"
-    if not path.exists():  # TEMPORARY
-        return read_messages("en", file)
+    entries = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     messages: dict[str, str] = {}
-    for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for name, entry in entries.items():
         if isinstance(entry, dict):
             messages |= {f"{name}.{part}": message for part, message in entry.items()}
         else:
             messages[name] = entry
     return messages
+
+
+@cache
+def read_messages(language: str, file: str) -> dict[str, str]:
+    """A translation leaves the formulas out. They are the English ones, with its words put in."""
+    words = written_messages(language, "formula_words")
+    return {
+        key: TEXT_IN_FORMULA.sub(lambda found: words.get(found[0], found[0]), message)
+        for key, message in written_messages(LANGUAGES[0], file).items()
+    } | written_messages(language, file)
 
 
 def messages_in(file: str) -> dict[str, str]:
