@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from boostscope.problem import Problem
 from boostscope.runs.edits import Edit, read_edits, write_edits
-from boostscope.runs.position import Focus, Position
+from boostscope.runs.position import ALL_PAGES, Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
 from boostscope.runs.shelves import AbsentFileError, opening_name, table_named
@@ -22,7 +22,8 @@ POSITION_PARTS = {
     "node": "[LR]{1,1000}",
     "step": NAME,
 }
-FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "candidate": COUNT, "page": COUNT, "view": NAME}
+PAGE = f"{COUNT}|all"
+FOCUS_PARTS = {"row": COUNT, "feature": COUNT, "candidate": COUNT, "page": PAGE, "view": NAME}
 LANGUAGE_PARAMETER = "lang"
 # No part of a run: the language, Streamlit's own parameters, and those that other sites add.
 FOREIGN_NAME = re.compile(f"{LANGUAGE_PARAMETER}|embed(_options)?|utm_.*|.*clid")
@@ -71,15 +72,18 @@ def read_link(query: Mapping[str, str], own_names: Collection[str] = (), visitor
     problems: list[Problem] = []
     run = read_run(query, visitor, problems)
     position = read_position(query, problems)
+    return Link(run, position, read_focus(query, problems), own, tuple(problems))
+
+
+def read_focus(query: Mapping[str, str], problems: list[Problem]) -> Focus:
     clicked = matching(query, FOCUS_PARTS, problems)
-    focus = Focus(
+    return Focus(
         int(clicked["row"]) if "row" in clicked else None,
         int(clicked["feature"]) if "feature" in clicked else None,
         int(clicked["candidate"]) if "candidate" in clicked else None,
-        int(clicked.get("page", 0)),
+        ALL_PAGES if clicked.get("page") == "all" else int(clicked.get("page", 0)),
         clicked.get("view", ""),
     )
-    return Link(run, position, focus, own, tuple(problems))
 
 
 def read_position(query: Mapping[str, str], problems: list[Problem]) -> Position:

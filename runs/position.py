@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 # As a step's name: the last step of the stage, or of the whole tree if no stage is named.
 LAST = "last"
+# As a page of a long table: all of its lines at once, for saving it. A link spells it "all".
+ALL_PAGES = -1
 
 
 @dataclass(frozen=True)

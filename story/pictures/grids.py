@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boostscope.runs.position import Focus
+from boostscope.runs.position import ALL_PAGES, Focus
 from boostscope.story.numbers import NumberColumn, show_each
 from boostscope.story.panels import Cells, FooterLine, Grid, Tab
 from boostscope.story.round_view import Indices, RoundView, cells_of
@@ -20,6 +20,8 @@ RowColumn = Callable[[Indices], Cells]
 
 def page_of(lines: Indices, focus: Focus) -> tuple[Indices, list[Tab]]:
     """The lines on the page that was asked for, and tabs to its neighbours."""
+    if focus.page == ALL_PAGES:
+        return lines, []
     last = max(0, len(lines) - 1) // LINES_A_PAGE
     page = min(focus.page, last)
     tabs = [

@@ -56,7 +56,7 @@ def winner(search: NodeSearch, focus: Focus) -> Scene:
             "feature": scan.column.name,
             "offered": count_of("features", len(view.replay.features(node))),
         },
-        [THE_MODEL, feature_bars(search), feature_grid(search, Focus())],
+        [THE_MODEL, feature_bars(search), feature_grid(search, Focus(page=focus.page))],
         sentence=sentence,
         spotlight=Spotlight(node=search.path),
         notes=[why("greedy"), why(f"{view.notation.name}_gain")],

@@ -177,7 +177,7 @@ def rows_by_value(scan: Scan, focus: Focus) -> Grid:
         FooterLine([text("labels.left"), "{left_rows}", "{GL}", "{HL}"], "left"),
         FooterLine([text("labels.right"), "{right_rows}", "{GR}", "{HR}"], "right"),
     ]
-    paging = Focus(feature=scan.feature, page=0 if focus.view else focus.page)
+    paging = Focus(feature=scan.feature, page=0 if focus.view == "candidates" else focus.page)
     return row_grid(
         view, text("pictures.titles.node_rows"), scan.rows, columns, paging, footer=footer
     )
