@@ -52,6 +52,16 @@ def ask_for_file(problem: AbsentFileError) -> None:
         open_page(HOME, {})
 
 
+def page_links(pages: Mapping[str, st.Page], name: str, query: Mapping[str, str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
+        st.html('<span class="brand">Boostscope</span>', width="content")
+        for other, target in pages.items():
+            with st.container(width="content", key="current" if other == name else None):
+                st.page_link(target, query_params=query)
+        st.space("stretch")
+        language_switch()
+
+
 def show_current_page() -> None:
     speak_visitors_language()
     pages = {name: page(name) for name in PAGES}
@@ -64,13 +74,8 @@ def show_current_page() -> None:
     except AbsentFileError as problem:
         ask_for_file(problem)
         return
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
-        st.html('<span class="brand">Boostscope</span>', width="content")
-        for other, target in pages.items():
-            with st.container(width="content", key="current" if other == name else None):
-                st.page_link(target, query_params=query)
-        st.space("stretch")
-        language_switch()
+    if not st.context.is_embedded:
+        page_links(pages, name, query)
 
     # The notice has a place of its own: anything inserted above the player would remount it.
     notice = st.empty()

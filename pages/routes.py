@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from boostscope.pages.share_route import run_as_file
 from boostscope.pages.visitor import visitor_in
 from boostscope.player import STATIC_FOLDER, static_version
 from boostscope.problem import Problem
@@ -60,5 +61,6 @@ def scenes_in_their_language(request: Request) -> Response:
 def player_routes() -> list[BaseRoute]:
     return [
         Route(f"{player_path()}/scenes/{{page}}", scenes),
+        Route(f"{player_path()}/files/{{kind}}", run_as_file),
         Mount(static_path(), StaticFiles(directory=STATIC_FOLDER)),
     ]

@@ -7,6 +7,7 @@ import streamlit as st
 from boostscope.datasets import BUILT_IN_NAMES
 from boostscope.pages import address
 from boostscope.pages.headline import headline_settings
+from boostscope.pages.share import share_control
 from boostscope.pages.visitor import current_visitor
 from boostscope.pages.widgets import bound, choice_name, showing, widget
 from boostscope.runs.links import Link
@@ -42,6 +43,7 @@ def settings_bar(run: Run) -> None:
             label_visibility="collapsed",
             **bound(run, "notation"),
         )
+        share_control(run)
 
 
 def opening_link(name: str, notation: str) -> Link:

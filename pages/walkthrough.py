@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import streamlit as st
+
 from boostscope.pages import address
 from boostscope.pages.edit_requests import after_request
 from boostscope.pages.player_component import Request, show_player
@@ -11,7 +13,8 @@ from boostscope.runs.settings import MOST_PAGE_ROUNDS
 
 def show() -> None:
     link = address.current_link()
-    settings_bar(link.run)
+    if not st.context.is_embedded:
+        settings_bar(link.run)
     show_player(link, on_request)
 
 

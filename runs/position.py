@@ -42,4 +42,5 @@ class Focus:
     @property
     def query(self) -> str:
         chosen = {name: value for name, value in vars(self).items() if value not in (None, "")}
+        chosen |= {"page": "all"} if self.page == ALL_PAGES else {}
         return "&".join(f"{name}={value}" for name, value in chosen.items())

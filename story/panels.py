@@ -112,6 +112,13 @@ class Tab:
     active: bool
 
 
+@dataclass(frozen=True)
+class PageTab(Tab):
+    """Leads to one page of a long table. `whole` asks for all of them."""
+
+    whole: str
+
+
 @dataclass(eq=False)
 class Chart:
     """Plots stacked on one x axis. A draggable chart carries the handle of its scene's cursor."""
@@ -132,6 +139,8 @@ class Cells:
     role: str = ""
     # The lines in which the learner changed this column.
     edited: Sequence[int] = ()
+    # A label may be a user's own, so it has no markup.
+    subscript: str = ""
 
 
 @dataclass(eq=False)
@@ -149,6 +158,12 @@ class Grid(Linked):
     footer: Sequence[FooterLine] = ()
     tabs: Sequence[Tab] = ()
     kind: str = "table"
+    # If this is only part of a table: the focus under which the same step has all of it.
+    whole: str = ""
+
+    def __post_init__(self) -> None:
+        pages = [tab.whole for tab in self.tabs if isinstance(tab, PageTab)]
+        self.whole = self.whole or next(iter(pages), "")
 
 
 @dataclass(eq=False)

@@ -5,6 +5,7 @@ import { button, clamp, html } from "./dom.js";
 import { Form } from "./form.js";
 import { MODEL_PANELS } from "./model/panels.js";
 import { PLAYGROUND_PANELS } from "./playground/panels.js";
+import { named, saveButton } from "./saving/button.js";
 import { Table } from "./table.js";
 import { fill, sentence, typeset } from "./templates.js";
 import { Tree } from "./tree.js";
@@ -12,6 +13,7 @@ import { Tree } from "./tree.js";
 const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
 
 const BUILT_AHEAD = ["chart", "table", "tree"];
+const NOTHING_TO_SAVE = ["form", "key"];
 const MILLISECONDS_TO_SPEECH = 400;
 
 const slot = () => html("section", { class: "card panel" });
@@ -30,6 +32,10 @@ function drawPanel(element, panel, view) {
   const body = html("div", { class: "body" });
   element.dataset.kind = panel.kind;
   element.replaceChildren(html("header", {}, html("h2", {}, panel.title), html("div", { class: "tabs" }, tabs)), body);
+  if (!NOTHING_TO_SAVE.includes(panel.kind)) {
+    const save = saveButton((menu, opener) => menu.savePanel(view.player.stage, panel, opener));
+    element.append(named(save, view.labels[panel.kind === "table" ? "save_table" : "save_figure"]));
+  }
   return { element, panel, drawn: new PANELS[panel.kind](body, panel, view) };
 }
 
@@ -42,7 +48,8 @@ export class Stage {
     this.gloss = html("p", { class: "gloss" });
     this.notes = html("div", { class: "notes" });
     this.actions = html("div", { class: "actions" });
-    this.story = html("div", { class: "working" }, this.formula, html("aside", {}, this.gloss, this.notes));
+    this.saveFormula = saveButton((menu, opener) => menu.saveFormula(this, opener));
+    this.story = html("div", { class: "working" }, this.formula, this.saveFormula, html("aside", {}, this.gloss, this.notes));
     this.panels = html("div", { class: "panels" });
     this.dialog = html("dialog", { onclick: ({ target }) => target === this.dialog && this.dialog.close() });
     this.onScreen = [];
@@ -67,6 +74,8 @@ export class Stage {
       ...scene.actions.map((action) => button(action.label, { class: action.is_main && "main", onclick: () => this.perform(action) })),
     );
     this.tell(view, ready.formula);
+    if (this.saveFormula.title !== chapter.labels.save_formula) named(this.saveFormula, chapter.labels.save_formula);
+    this.saveFormula.hidden = !scene.formula;
     const slots = makeSlots(this.panels, scene.panels.length);
     // A panel that did not change stays as it is, scroll position included.
     const kept = scene.panels.map((panel, at) => this.onScreen[at]?.panel === panel && this.onScreen[at]);

@@ -10,6 +10,7 @@ const STYLE_SHEETS = [
   "katex/katex.min.css",
   "player.css",
   "panels.css",
+  "saving/style.css",
   "playground/style.css",
   "model/style.css",
 ];

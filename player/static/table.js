@@ -1,7 +1,7 @@
 // A table that draws only the lines in view, so a long one costs no more than a short one.
 
 import { clamp, classes, entry, html, links, textWidth } from "./dom.js";
-import { fill, sentence } from "./templates.js";
+import { fill } from "./templates.js";
 
 const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
 
@@ -13,7 +13,7 @@ export class Table {
     this.lines = html("div", { class: "lines", role: "rowgroup" });
     this.scroller = html("div", { class: "scroller", tabindex: 0, onscroll: () => this.firstInView() === this.first || this.drawLines() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
-    const heads = panel.columns.map((column) => html("span", { role: "columnheader" }, sentence(column.label, {})));
+    const heads = panel.columns.map(({ label, subscript }) => html("span", { role: "columnheader" }, label, subscript && html("sub", {}, subscript)));
     const header = html("div", { class: "line head", role: "row" }, heads);
     const grid = html("div", { class: "grid-table", role: "table", "aria-label": panel.title }, header, this.scroller, this.footer);
     const { clientWidth, clientHeight } = body;
@@ -28,7 +28,7 @@ export class Table {
     const widths = panel.columns.map((column, index) => {
       const sums = panel.footer.map((line) => fill(line.cells[index], stage.values));
       const cell = Math.max(...[longest(column.cells), ...sums].map((text) => textWidth(text, `700 ${16 * unit}px ${family}`)));
-      return Math.max(cell, textWidth(column.label, `600 ${13 * unit}px ${family}`)) + 11 * unit;
+      return Math.max(cell, textWidth(column.label + column.subscript, `600 ${13 * unit}px ${family}`)) + 11 * unit;
     });
     const wanted = widths.reduce((a, b) => a + b) + 16 * unit;
     // Past this much shrinking, the table scrolls sideways instead.

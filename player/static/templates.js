@@ -24,13 +24,25 @@ export function sentence(template, values) {
 // @name takes a number; @(name) brackets it where a sign or a power of ten would misread.
 const SLOT = /@\((\w+)\)|@(\w+)/g;
 
+const WORDS = /(\\text[a-z]*\{[^{}]*\})/;
+const SPELT_OUT = { "\\": "\\textbackslash{}", "^": "\\textasciicircum{}", "~": "\\textasciitilde{}" };
+
+const asWords = (value) => value.replace(/[\\^~{}$&#%_]/g, (sign) => SPELT_OUT[sign] ?? `\\${sign}`).replace(/[\p{C}\p{Z}]/gu, " ");
+
+function asNumber(value, guarded) {
+  return guarded && /[−×]/.test(value) ? `\\signed{${value}}` : `{${value}}`;
+}
+
+// Inside \text{…} a slot takes words, such as a column's name, and they show as typed.
+export const filledTex = (template, values) =>
+  template
+    .split(WORDS)
+    .map((part, at) => part.replace(SLOT, (_, guarded, plain) => (at % 2 ? asWords : asNumber)(values[guarded ?? plain], guarded)))
+    .join("");
+
 export function typeset(template, values, preamble) {
   const element = html("div");
-  const tex = template.replace(SLOT, (_, guarded, plain) => {
-    const value = values[guarded ?? plain];
-    return guarded && /[−×]/.test(value) ? `\\signed{${value}}` : `{${value}}`;
-  });
-  globalThis.katex.render(`${preamble}\\displaystyle ${tex}`, element, {
+  globalThis.katex.render(`${preamble}\\displaystyle ${filledTex(template, values)}`, element, {
     strict: false,
     trust: ({ command }) => command === "\\htmlClass",
   });

@@ -7,7 +7,7 @@ import numpy as np
 
 from boostscope.runs.position import ALL_PAGES, Focus
 from boostscope.story.numbers import NumberColumn, show_each
-from boostscope.story.panels import Cells, FooterLine, Grid, Tab
+from boostscope.story.panels import Cells, FooterLine, Grid, PageTab, Tab
 from boostscope.story.round_view import Indices, RoundView, cells_of
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
@@ -24,11 +24,12 @@ def page_of(lines: Indices, focus: Focus) -> tuple[Indices, list[Tab]]:
         return lines, []
     last = max(0, len(lines) - 1) // LINES_A_PAGE
     page = min(focus.page, last)
-    tabs = [
-        Tab(
+    tabs: list[Tab] = [
+        PageTab(
             f"{near * LINES_A_PAGE + 1:,}–{min(len(lines), (near + 1) * LINES_A_PAGE):,}",
             replace(focus, page=near).query,
             near == page,
+            replace(focus, page=ALL_PAGES).query,
         )
         for near in sorted({max(0, page - 1), page, min(last, page + 1), last})
     ]
@@ -73,7 +74,8 @@ def choosing_grid(view: RoundView, columns: Sequence[RowColumn], focus: Focus) -
 def data_grid(view: RoundView, focus: Focus) -> Grid:
     """The training rows with their features and target."""
     table = view.table
-    count = min(len(table.features), MOST_FEATURE_COLUMNS)
+    count = len(table.features)
+    count = count if focus.page == ALL_PAGES else min(count, MOST_FEATURE_COLUMNS)
     columns = [feature_column(view, feature) for feature in range(count)]
     columns.append(
         lambda rows: Cells(table.target.name, cells_of(table.target, view.rows.y[rows]), "strong")
@@ -83,8 +85,10 @@ def data_grid(view: RoundView, focus: Focus) -> Grid:
         columns.append(numbers(text("labels.query"), NumberColumn(queries + 1)))
     if weights is not None:
         columns.append(numbers(text("labels.weight"), NumberColumn(weights)))
-    title = text("pictures.titles.data" if count == len(table.features) else "pictures.titles.wide")
-    return row_grid(view, title, view.all_rows, columns, focus)
+    if count == len(table.features):
+        return row_grid(view, text("pictures.titles.data"), view.all_rows, columns, focus)
+    grid = row_grid(view, text("pictures.titles.wide"), view.all_rows, columns, focus)
+    return replace(grid, whole=replace(focus, page=ALL_PAGES).query)
 
 
 def node_grid(

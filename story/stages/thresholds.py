@@ -203,7 +203,7 @@ def candidate_grid(scan: Scan, focus: Focus) -> Grid:
         [
             Cells(text("labels.split"), words["question"]),
             Cells(text("labels.missing_go"), sides),
-            *(Cells(f"{total}_({side})", words[total + side]) for side in "LR" for total in "GH"),
+            *(Cells(total, words[total + side], subscript=side) for side in "LR" for total in "GH"),
             Cells(text("labels.gain"), words["gain"], "strong"),
             Cells("", remarks),
         ],

@@ -1,0 +1,1 @@
+"""What leaves Boostscope: the offline file, the saved run, the model and the script."""

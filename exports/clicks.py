@@ -1,0 +1,53 @@
+"""What can be clicked in a scene, and which of that can work without a server."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from boostscope.story.panels import Chart, Form, Grid, Panel
+from boostscope.story.scene import Action, Scene
+
+# A list of rows or candidates that is longer than this is not worth a scene for each.
+MOST_CHOICES = 30
+SLOT = re.compile(r"\{(\w+)\}")
+
+
+def targets_of(action: Action, scene: Scene) -> list[str]:
+    """The views that a button can ask for: one for each candidate, if it names the cursor's."""
+    if not action.focus:
+        return []
+    columns = scene.cursor.columns if scene.cursor else {}
+    varying = [name for name in SLOT.findall(action.focus) if name in columns]
+    count = len(columns[varying[0]]) if varying else 1
+    return [
+        action.focus.format_map(scene.values | {name: columns[name][at] for name in varying})
+        for at in range(count if count <= MOST_CHOICES else 0)
+    ]
+
+
+def needs_server(scene: Scene) -> bool:
+    """A form changes the run, and a view is no use without its main button."""
+    main = [action for action in scene.actions if action.is_main]
+    return isinstance(scene.dialog, Form) or not all(targets_of(one, scene) for one in main)
+
+
+def first_clicks(scene: Scene) -> list[str]:
+    """The links under the formula, such as the one to the table of candidates."""
+    return [note.focus for note in scene.notes if note.focus]
+
+
+def all_clicks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
+    yield from first_clicks(scene)
+    for panel in [*panels, *filter(None, [scene.dialog])]:
+        yield from (tab.focus for tab in panel.tabs)
+        if isinstance(panel, Grid) and panel.whole:
+            yield panel.whole
+        marks = (
+            [mark for plot in panel.plots for mark in plot.marks]
+            if isinstance(panel, Chart)
+            else [panel]
+        )
+        for mark in marks:
+            if len(choices := getattr(mark, "focus", None) or ()) <= MOST_CHOICES:
+                yield from filter(None, choices)
+    for action in scene.actions:
+        yield from targets_of(action, scene)

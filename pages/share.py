@@ -1,0 +1,26 @@
+"""The Share control: a link to the step, and the run as files."""
+
+import streamlit as st
+
+from boostscope.pages.player_component import component
+from boostscope.runs.memory import is_upload
+from boostscope.runs.run import Run
+from boostscope.runs.shelves import OFFERED
+from boostscope.wording import messages_in, text
+
+
+def share_control(run: Run) -> None:
+    share = st.popover(text("share.share"), key="share", on_change="rerun")
+    if share.open:
+        # Imported here so that the first screen does not wait for it.
+        from boostscope.exports.downloads import DOWNLOADS, ENDINGS
+
+        name = run.table.name
+        data = {
+            "words": messages_in("share"),
+            "title": run.table.title,
+            "is_private": is_upload(name) and name not in OFFERED,
+            "endings": {kind: ENDINGS[kind] for kind in DOWNLOADS},
+        }
+        with share:
+            component("share")(key="share-panel", data=data)
