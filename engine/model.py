@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boostscope.engine.categories import NO_CODES, forest_of
 from boostscope.engine.compiling import Array, read_only
 from boostscope.engine.data import checked_features, feature_table
 from boostscope.engine.forest import Forest
@@ -42,6 +43,7 @@ class Model:
         self.base_score: Any = self.base_scores if self.class_count > 1 else float(base_scores[0])
         self.base_margin = read_only(objective.margin_of(base_scores))
         self.trees = tuple(trees)
+        self.codes = trees[0].codes if trees else NO_CODES
         self.trees_per_round = self.class_count if trees_per_round is None else trees_per_round
         self.rounds = len(self.trees) // max(self.trees_per_round, 1)
         per_class = max(self.trees_per_round // self.class_count, 1)
@@ -82,7 +84,7 @@ class Model:
         table = feature_table(X, self.feature_count)
         margins = self.margins(table, self.rounds if rounds is None else self._checked(rounds))
         margin = np.ascontiguousarray(margins.T) if self.class_count > 1 else margins[0]
-        return margin if output_margin else self.objective.predict(margin)
+        return margin if output_margin else self.objective.answer(margin)
 
     def margins(self, X: Array, rounds: int) -> Array:
         """Classes × rows, for a read-only float32 table of the right width."""
@@ -142,7 +144,7 @@ class Model:
 
     @cached_property
     def forest(self) -> Forest:
-        return Forest([tree.nodes for tree in self.trees])
+        return forest_of([tree.nodes for tree in self.trees], self.codes)
 
     def _contributions(self, X: Array) -> Array:
         from boostscope.engine.shap import tree_contributions

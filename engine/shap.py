@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boostscope.engine.categories import takes_left
 from boostscope.engine.compiling import Array, inlined, kernel
 from boostscope.engine.model import Model
 from boostscope.engine.nodes import goes_left
@@ -32,6 +33,7 @@ class Path(NamedTuple):
     agrees: Array  # Depth × rows.
     reach: Array  # Depth × points × rows.
     below: Array  # Depth × points × rows: the sum of reach × value over the leaves seen below.
+    codes: Array  # The model's sets of categories.
 
 
 @inlined
@@ -47,9 +49,13 @@ def _enter(path: Path, depth: int, nodes: Array, index: int, values: Array, poin
     path.share[depth] = path.share[earlier] * fraction
     agreed, agrees, column = path.agrees[earlier], path.agrees[depth], values[parent.feature]
     is_left, threshold, missing_left = index == parent.left, parent.threshold, parent.missing_left
-    for row in range(len(column)):
-        left = goes_left(column[row], threshold, column[row] != column[row], missing_left)
-        agrees[row] = agreed[row] & (left == is_left)
+    if threshold == threshold:  # A loop of its own, which handles many rows to an instruction.
+        for row in range(len(column)):
+            left = goes_left(column[row], threshold, column[row] != column[row], missing_left)
+            agrees[row] = agreed[row] & (left == is_left)
+    else:
+        for row in range(len(column)):
+            agrees[row] = agreed[row] & (takes_left(parent, column[row], path.codes) == is_left)
     for point, t in enumerate(points):
         before = path.share[earlier] * (1 - t) + t
         unknown = path.share[depth] * (1 - t)
@@ -149,7 +155,8 @@ def tree_contributions(model: Model, X: Array) -> Array:
     def job(start: int, end: int) -> None:
         shape = depth + 1, len(points), BLOCK
         marks, agrees = np.zeros((2, depth + 1), np.int64), np.ones((depth + 1, BLOCK), np.bool_)
-        path = Path(marks[0], marks[1], np.ones(depth + 1), agrees, np.ones(shape), np.ones(shape))
+        reach, below = np.ones(shape), np.ones(shape)
+        path = Path(marks[0], marks[1], np.ones(depth + 1), agrees, reach, below, model.codes)
         for first in range(start, end, BLOCK):
             rows = slice(first, min(first + BLOCK, end))
             values = X[rows].T.copy()

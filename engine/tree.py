@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boostscope.engine.categories import NO_CODES, forest_of
 from boostscope.engine.compiling import Array, read_only
 from boostscope.engine.data import checked_features
-from boostscope.engine.forest import Forest
 from boostscope.engine.nodes import NODE
 
 
@@ -47,9 +47,10 @@ class Tree:
     pruned = _Field()  # Split, then collapsed.
     stop = _Field()  # A `Stop`.
 
-    def __init__(self, nodes: Array, feature_count: int) -> None:
+    def __init__(self, nodes: Array, feature_count: int, codes: Array = NO_CODES) -> None:
         self.nodes: Array = np.frombuffer(nodes.tobytes(), NODE)
         self.feature_count = feature_count
+        self.codes = codes  # See `categories.py`.
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -67,6 +68,12 @@ class Tree:
         marks: Array = ~is_split & ((self.parent < 0) | is_split[self.parent])
         return marks
 
+    def categories(self, node: int) -> Array | None:
+        """The codes that go right, if the node splits on a set of categories."""
+        start, end = self.nodes["start"][node], self.nodes["end"][node]
+        return self.codes[start:end] if np.isnan(self.threshold[node]) else None
+
     def leaves_of(self, X: ArrayLike) -> Array:
         """The id of the final leaf that each row reaches."""
-        return Forest([self.nodes]).leaves(checked_features(X, self.feature_count), 0)
+        table = checked_features(X, self.feature_count)
+        return forest_of([self.nodes], self.codes).leaves(table, 0)

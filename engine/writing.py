@@ -23,6 +23,10 @@ def _write_tree(tree: Tree, index: int) -> dict[str, Any]:
     """Leaves out what pruning cut off, and closes the gaps in the ids."""
     kept = tree.is_split | tree.is_leaf
     nodes, is_split, new_id = tree.nodes[kept], tree.is_split[kept], np.cumsum(kept) - 1
+    has_set = is_split & np.isnan(nodes["threshold"])
+    sets = [tree.codes[node["start"] : node["end"]].tolist() for node in nodes[has_set]]
+    sizes = [len(codes) for codes in sets]
+    conditions = np.where(is_split & ~has_set, nodes["threshold"], nodes["value"])
     return {
         "id": index,
         "tree_param": {
@@ -35,16 +39,16 @@ def _write_tree(tree: Tree, index: int) -> dict[str, Any]:
         "right_children": np.where(is_split, new_id[nodes["right"]], -1).tolist(),
         "parents": [NO_PARENT, *new_id[nodes["parent"][1:]].tolist()],
         "split_indices": np.where(is_split, nodes["feature"], 0).tolist(),
-        "split_conditions": _numbers(np.where(is_split, nodes["threshold"], nodes["value"])),
+        "split_conditions": _numbers(conditions),
         "default_left": (is_split & nodes["missing_left"]).astype(int).tolist(),
         "base_weights": _numbers(nodes["weight"]),
         "loss_changes": _numbers(np.where(is_split, nodes["gain"], 0)),
         "sum_hessian": _numbers(nodes["sum_h"]),
-        "split_type": [0] * len(nodes),
-        "categories": [],
-        "categories_nodes": [],
-        "categories_segments": [],
-        "categories_sizes": [],
+        "split_type": has_set.astype(int).tolist(),
+        "categories": [code for codes in sets for code in codes],
+        "categories_nodes": np.flatnonzero(has_set).tolist(),
+        "categories_segments": np.cumsum([0, *sizes])[:-1].tolist(),
+        "categories_sizes": sizes,
     }
 
 

@@ -53,6 +53,10 @@ class Objective(ABC):
         """The prediction that a margin stands for."""
         return np.asarray(margin)
 
+    def answer(self, margin: Array) -> Array:
+        """What a model's `predict` returns. Two of the library's objectives name a class."""
+        return self.predict(margin)
+
     def margin_of(self, base_score: Array) -> Array:
         """The margin that a `base_score` stands for, one entry a class."""
         return base_score

@@ -127,7 +127,7 @@ TREE = ("learner", "gradient_booster", "model", "trees", 1)
         ((*TREE, "split_indices", 0), 5, "split_indices"),
         ((*TREE, "split_type", 0), 1, "categories"),
         ((*TREE, "tree_param", "num_nodes"), "2000000000", "more than"),
-        (("learner", "objective", "name"), "survival:cox", "survival:cox"),
+        (("learner", "objective", "name"), "reg:unheard-of", "reg:unheard-of"),
         (("learner", "learner_model_param", "num_target"), "2", "several targets"),
     ],
 )
