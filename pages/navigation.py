@@ -20,6 +20,7 @@ PAGES = (
     "model",
 )
 AWAITED = "awaited_link"
+WANTED = "wanted_page"
 
 
 def content_of(name: str) -> Callable[[], None]:
@@ -42,6 +43,12 @@ def open_page(name: str, query: Mapping[str, str]) -> None:
         else:
             address.tell(text("page.other_file"))
     st.switch_page(page(name), query_params=dict(query) | chosen_language())
+
+
+def open_on_next_run(name: str, query: Mapping[str, str]) -> None:
+    """For callbacks, in which Streamlit cannot change pages."""
+    if name in PAGES:
+        st.session_state[WANTED] = name, query
 
 
 def ask_for_file(problem: AbsentFileError) -> None:
@@ -67,6 +74,8 @@ def show_current_page() -> None:
     pages = {name: page(name) for name in PAGES}
     current = st.navigation(list(pages.values()), position="hidden")
     st.session_state[address.PAGE] = name = current.url_path or HOME
+    if wanted := st.session_state.pop(WANTED, None):
+        open_page(*wanted)
 
     try:
         # Each link takes the run along, so that the pages show the same model.

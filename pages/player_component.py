@@ -10,7 +10,7 @@ import orjson
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from boostscope.pages import address
+from boostscope.pages import address, navigation
 from boostscope.pages.routes import static_path
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_position
@@ -65,8 +65,14 @@ def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
         batch = batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
 
     def pass_on_request() -> None:
-        request = str(st.session_state[key]["act"]["request"])
-        on_request(dict(parse_qsl(request, keep_blank_values=True)))
+        written = str(st.session_state[key]["act"]["request"])
+        match request := dict(parse_qsl(written, keep_blank_values=True)):
+            case {"do": "visit", "page": other, "query": query}:
+                # Or else that page would return to where the learner last left it.
+                st.session_state.pop(f"player-{other}", None)
+                navigation.open_on_next_run(other, dict(parse_qsl(query)))
+            case _:
+                on_request(request)
 
     component("streamlit-host")(
         key=key,

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
 from boostscope.pages import address, navigation
 from boostscope.pages.player_component import Request, show_player
 from boostscope.pages.playground_bar import playground_bar
@@ -13,13 +11,8 @@ from boostscope.story.playground.book import on_a_shape
 from boostscope.story.playground.plane import plane_of
 from boostscope.story.playground.sides import SIDES, runs_of
 
-# Streamlit cannot change pages in a callback, so the wish waits here for the rerun.
-WANTED_TREE = "wanted_tree"
-
 
 def show() -> None:
-    if query := st.session_state.pop(WANTED_TREE, None):
-        navigation.open_page("walkthrough", query)
     link = address.current_link()
     if (shown := on_a_shape(link)) is not link:
         address.write(shown)
@@ -40,7 +33,7 @@ def on_request(request: Request) -> None:
         case {"do": "open", "side": side}:
             runs = dict(zip(SIDES, runs_of(address.current_link()), strict=False))
             tree = {name: request[name] for name in ("round", "class") if name in request}
-            st.session_state[WANTED_TREE] = run_query(runs.get(side, runs["a"])) | tree
+            navigation.open_on_next_run("walkthrough", run_query(runs.get(side, runs["a"])) | tree)
 
 
 def with_point(run: Run, across: float, up: float, class_index: int) -> Run:

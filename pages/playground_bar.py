@@ -7,11 +7,11 @@ import streamlit as st
 from boostscope.datasets import built_in
 from boostscope.datasets.shapes import SHAPES
 from boostscope.pages import address
+from boostscope.pages.headline import headline_settings
 from boostscope.pages.settings_bar import folded_settings
 from boostscope.pages.widgets import number_widget, showing
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run
-from boostscope.runs.settings import HEADLINE
 from boostscope.story.playground.pairs import PAIRS, pair_name
 from boostscope.story.playground.sides import (
     COMPARE,
@@ -32,8 +32,7 @@ def playground_bar(link: Link) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
         shape_choice(run)
         points = st.popover(text("playground.bar.points"), key="points", on_change="rerun")
-        for name in HEADLINE:
-            number_widget(run, name, width=150 if name == "max_depth" else 130)
+        headline_settings(run)
         more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
         st.space("stretch")
         if COMPARE in link.own:

@@ -97,7 +97,7 @@ def lowest(run: Run, name: str) -> float | None:
     return 1 if needs_depth else PAGE_SETTINGS[name].low
 
 
-def number_widget(run: Run, name: str, width: Any = "stretch") -> None:
+def number_widget(run: Run, name: str) -> None:
     setting = PAGE_SETTINGS[name]
     kind, low = setting.kind, lowest(run, name)
     st.number_input(
@@ -108,6 +108,5 @@ def number_widget(run: Run, name: str, width: Any = "stretch") -> None:
         format="%g" if kind is float else "%d",
         placeholder=text("page.automatic"),
         disabled=not run.applies(name),
-        width=width,
         **bound(run, name),
     )

@@ -7,6 +7,7 @@ drags, from the cursor's columns.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import urlencode
 
 from numpy.typing import ArrayLike
 
@@ -26,6 +27,13 @@ class Note:
     question: str
     answer: str = ""
     focus: str | None = None
+    # Under the answer: pairs of a label and a request, such as a `visit`.
+    leads: Sequence[tuple[str, str]] = ()
+
+
+def visit(page: str, query: str = "") -> str:
+    """The request that takes the learner to another page, at the link with this query."""
+    return urlencode({"do": "visit", "page": page, "query": query})
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,8 @@ export class Stage {
     const view = this.view();
     this.gloss.replaceChildren(...sentence(scene.gloss, view.values));
     this.notes.replaceChildren(
-      ...scene.notes.map(({ question, answer, focus }) =>
-        button(question, { class: "link", "data-focus": focus, onclick: answer ? () => this.explain(question, answer) : null }),
+      ...scene.notes.map(({ question, answer, focus, leads }) =>
+        button(question, { class: "link", "data-focus": focus, onclick: answer ? () => this.explain(question, answer, leads) : null }),
       ),
     );
     this.actions.replaceChildren(
@@ -185,9 +185,10 @@ export class Stage {
     if (!this.dialog.open) this.dialog.showModal();
   }
 
-  explain(question, answer) {
+  explain(question, answer, leads = []) {
     const paragraphs = answer.split("\n\n").map((text) => html("p", {}, sentence(text, this.view().values)));
-    this.open("answer", html("section", {}, html("h2", {}, question), paragraphs));
+    const ways = leads.map(([label, request]) => html("p", {}, button(label, { class: "link", "data-act": request })));
+    this.open("answer", html("section", {}, html("h2", {}, question), paragraphs, ways));
   }
 
   enlarge(panel) {
