@@ -1,32 +1,24 @@
 """Sends many rows down many trees."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, aligned_empty, inlined, kernel, single, unsigned
+from boostscope.engine.compiling import Array, aligned_empty, kernel, unsigned
 from boostscope.engine.data import refuse_infinite
 from boostscope.engine.nodes import NODE, goes_left
+from boostscope.engine.sweep import BATCH, KeyedSteps, is_finite, keyed, sweep_trees
 from boostscope.engine.threads import share, thread_count
 
 # A block of rows goes down a tree together, a level at a time. No row waits for another, so the
 # processor overlaps their steps, and there is no branch for it to guess.
 BLOCK = 256
 BLOCK_CELLS = 2**16  # A block of a wide table has fewer rows, so that it stays in the cache.
-# Near the root it is quicker still to *sweep*: to put each split to the whole block, many rows to
-# an instruction, and let only the rows that are at that split act on the answer.
-SWEPT_LEVELS = 6
-FEWEST_SWEPT_ROWS = 2048
+# With fewer rows × trees than this, the way of `sweep.py` is not worth compiling.
+FEWEST_SWEPT = 2**16
 # A leaf is a step whose threshold nothing is below, and whose right child is itself.
-STEP = np.dtype(
-    [
-        ("feature", "u4"),
-        ("threshold", "f4"),
-        ("right", "u4"),
-        ("missing_left", "u2"),
-        ("depth", "u2"),
-    ]
-)
+STEP = np.dtype([("feature", "u4"), ("threshold", "f4"), ("right", "u4"), ("missing_left", "u4")])
 
 
 class Forest:
@@ -44,19 +36,27 @@ class Forest:
         self, margins: Array, X: Array, classes: Array, weights: Array, first: int, nthread: int
     ) -> None:
         """Adds weight × leaf to margins[class, row], for one tree per weight from `first` on."""
-        roots, depths = self.roots[first:], self.depths[first:]
-        trees = self.steps, self.values, roots, depths, classes, weights
-        # Turning a block on its side pays only if enough trees then read it.
-        sweeps = len(X) >= FEWEST_SWEPT_ROWS and X.shape[1] <= 4 * len(weights)
+        trees = self.values, self.roots, self.depths, classes, weights
 
-        def job(start: int, end: int) -> bool:
-            at = aligned_empty((max(16, min(BLOCK, BLOCK_CELLS // X.shape[1])),), np.uint32)
-            columns = aligned_empty((X.shape[1], len(at)), np.float32) if sweeps else None
-            return _add_trees(*trees, X, start, end, at, columns, margins)
+        def walk(start: int, end: int) -> bool:
+            at = np.empty(max(16, min(BLOCK, BLOCK_CELLS // X.shape[1])), np.uint32)
+            return _add_trees(self.steps, first, *trees, X, start, end, at, margins)
 
+        def sweep(start: int, end: int) -> bool:
+            room = aligned_empty((2 + len(self.keyed.columns), BATCH), np.uint32)
+            at, side, keys = room[0], room[1].view(np.float32), room[2:].ravel()
+            return sweep_trees(self.keyed, first, *trees, X, start, end, at, side, keys, margins)
+
+        # Making keys pays only if enough trees then read them.
+        is_large = len(X) >= BATCH and len(X) * len(weights) >= FEWEST_SWEPT
+        job = sweep if is_large and X.shape[1] <= 2 * len(weights) else walk
         cells = len(X) * (len(weights) + X.shape[1] // 8)
         if not all(share(job, len(X), thread_count(nthread, cells))):
             refuse_infinite(X)
+
+    @cached_property
+    def keyed(self) -> KeyedSteps:
+        return keyed(self.steps, self.nodes["depth"], self.roots)
 
     def leaves(self, X: Array, tree: int) -> Array:
         """The leaf of one tree that each row reaches."""
@@ -70,7 +70,7 @@ def _lay_out(nodes: Array, roots: Array, steps: Array, values: Array, depths: Ar
     for tree in range(len(depths)):
         for index in range(roots[tree], roots[tree + 1]):
             node, step = nodes[index], steps[index]
-            values[index], step.depth = node.value, min(node.depth, SWEPT_LEVELS)
+            values[index] = node.value
             if node.left >= 0 and not node.pruned:
                 step.feature, step.threshold = node.feature, node.threshold
                 step.right, step.missing_left = roots[tree] + node.right, node.missing_left
@@ -90,19 +90,10 @@ def descend(steps: Array, levels: int, X: Array, at: Array) -> None:
             at[row] = step.right - left
 
 
-@inlined
-def _is_finite(block: Array) -> bool:
-    """Checked here, a table is fetched from memory only once. NaN is missing, not infinite."""
-    infinite = False
-    for row in range(len(block)):
-        for feature in range(block.shape[1]):
-            infinite |= abs(block[row, feature]) == single(np.inf)
-    return not infinite
-
-
 @kernel
 def _add_trees(
     steps: Array,
+    first_tree: int,
     values: Array,
     roots: Array,
     depths: Array,
@@ -112,42 +103,19 @@ def _add_trees(
     start: int,
     end: int,
     at: Array,
-    columns: Array | None,
     margins: Array,
 ) -> bool:
-    """Returns whether X is finite. Without room for `columns`, nothing is swept."""
+    """Returns whether X is finite."""
     finite = True
     for first in range(start, end, len(at)):
         block = X[first : min(first + len(at), end)]
-        finite &= _is_finite(block)
-        if columns is not None:
-            for feature in range(X.shape[1]):
-                for row in range(len(block)):
-                    columns[feature, row] = block[row, feature]
-        for tree in range(len(weights)):
-            weight, target, levels = weights[tree], margins[classes[tree]], depths[tree]
+        finite &= is_finite(block)
+        for index in range(len(weights)):
+            tree, weight, target = first_tree + index, weights[index], margins[classes[index]]
             if weight != 0:
                 for row in range(len(at)):
                     at[row] = roots[tree]
-                if columns is not None:
-                    _sweep(steps, roots[tree], roots[tree + 1], columns, at)
-                    levels -= SWEPT_LEVELS
-                descend(steps, levels, block, at)
+                descend(steps, depths[tree], block, at)
                 for row in range(len(block)):
                     target[unsigned(first + row)] += weight * values[at[row]]
     return finite
-
-
-@inlined
-def _sweep(steps: Array, root: int, end: int, columns: Array, at: Array) -> None:
-    for index in range(root, end):  # Parents come before their children.
-        step = steps[index]
-        if step.right != index and step.depth < SWEPT_LEVELS:
-            column, threshold = columns[step.feature], step.threshold
-            here, right, missing_left = np.uint32(index), step.right, step.missing_left > 0
-            for row in range(len(at)):
-                value, now = column[row], at[row]
-                child = np.uint32(right - goes_left(value, threshold, value != value, missing_left))
-                at[row] = max(
-                    now, child if now == here else np.uint32(0)
-                )  # Written with no branch.
