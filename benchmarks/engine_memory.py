@@ -29,15 +29,21 @@ def megabytes(field):
     return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
+def start_watching_memory():
+    """Returns a function that gives the most megabytes taken since this call."""
+    ctypes.CDLL(None).malloc_trim(0)  # Memory freed so far must not hide what training takes.
+    Path("/proc/self/clear_refs").write_text("5")  # Resets this process's recorded peak.
+    before = megabytes("VmRSS")
+    return lambda: megabytes("VmHWM") - before
+
+
 def peak(train, shape, method):
     X, y = table_for(shape)
     shape = replace(shape, sorting_rounds=ROUNDS, hist_rounds=ROUNDS)
     warm_up(train, X, y, shape, method, THREADS)
-    ctypes.CDLL(None).malloc_trim(0)  # Memory freed so far must not hide what training takes.
-    Path("/proc/self/clear_refs").write_text("5")  # Resets this process's recorded peak.
-    before = megabytes("VmRSS")
+    taken = start_watching_memory()
     train(X, y, shape, method, THREADS)
-    return megabytes("VmHWM") - before
+    return taken()
 
 
 def main():

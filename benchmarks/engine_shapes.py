@@ -48,13 +48,13 @@ def chosen_shapes(names):
     return [shape for shape in SHAPES if shape.name in names or not names]
 
 
-def table_for(shape):
+def table_for(shape, seed=0):
     """Features and yes-or-no labels. In the made-up tables, only eight features matter."""
     if shape.name.startswith("pima"):
         table = built_in("pima").with_zeros_missing
         parts = table.training, table.held_out
         return np.vstack([part.X for part in parts]), np.hstack([part.y for part in parts])
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     X = random.standard_normal((shape.rows, shape.features), np.float32)
     if shape.name == "few-valued":
         X = np.clip(X.round(), -2, 2)
@@ -102,6 +102,12 @@ def train_lightgbm(X, y, shape, method, threads):
         "verbosity": -1,
     }
     return lightgbm.train(settings, lightgbm.Dataset(X, y), shape.rounds(method))
+
+
+def log_loss(model, X, y):
+    X, y = X[:50_000], y[:50_000]
+    p = getattr(model, "inplace_predict", model.predict)(X).astype(float)
+    return -np.log(np.where(y == 1, p, 1 - p)).mean()
 
 
 def warm_up(train, X, y, shape, method, threads):

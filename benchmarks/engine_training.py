@@ -6,11 +6,11 @@ python benchmarks/engine_training.py [SHAPE ...] [--methods exact hist] [--threa
 import argparse
 from functools import partial
 
-import numpy as np
 from engine_shapes import (
     best_times,
     chosen_shapes,
     duration,
+    log_loss,
     print_row,
     table_for,
     train_boostscope,
@@ -18,12 +18,6 @@ from engine_shapes import (
     train_xgboost,
     warm_up,
 )
-
-
-def log_loss(model, X, y):
-    X, y = X[:50_000], y[:50_000]
-    p = getattr(model, "inplace_predict", model.predict)(X).astype(float)
-    return -np.log(np.where(y == 1, p, 1 - p)).mean()
 
 
 def compare(X, y, shape, method, threads):

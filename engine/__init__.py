@@ -7,6 +7,7 @@ To read it, start with `gain.py` (the arithmetic), then `scan.py` (the best spli
 from boostscope.engine.candidates import Candidates
 from boostscope.engine.compiling import is_compiled
 from boostscope.engine.data import Data
+from boostscope.engine.disk_data import DiskData
 from boostscope.engine.gain import leaf_weight, node_score
 from boostscope.engine.linear import LinearModel
 from boostscope.engine.linear_replay import CoordinateStep, LinearReplay
@@ -20,7 +21,9 @@ from boostscope.engine.objectives.ranking import QueryPairs
 from boostscope.engine.overrule import Choices, HandLeaf, HandSplit
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.replay import Histogram, Replay
+from boostscope.engine.sampling import Sample
 from boostscope.engine.setting import Setting
+from boostscope.engine.summary import QuantileSketch, Summary
 from boostscope.engine.training import Training, train
 from boostscope.engine.tree import Tree
 
@@ -34,6 +37,7 @@ __all__ = [
     "CoordinateStep",
     "CustomObjective",
     "Data",
+    "DiskData",
     "HandLeaf",
     "HandSplit",
     "Histogram",
@@ -42,10 +46,13 @@ __all__ = [
     "Model",
     "Objective",
     "Params",
+    "QuantileSketch",
     "QueryPairs",
     "Replay",
+    "Sample",
     "Setting",
     "Stop",
+    "Summary",
     "Training",
     "Tree",
     "evaluate",

@@ -32,6 +32,24 @@ class Bins:
         self.by_row: Array = np.empty((rows, len(self.bundles.combinations)), code)
         self.by_feature: Array = np.empty((len(counts), rows), code)
 
+    @staticmethod
+    def on_cuts(rows: int, cuts: Sequence[Array], has_missing: Array, bundles: bool) -> "Bins":
+        """With room for this many rows."""
+        bins = Bins(rows, np.array([len(part) for part in cuts]), has_missing, bundles)
+        for feature, feature_cuts in enumerate(cuts):
+            bins.edges[feature, 1 : len(feature_cuts) + 1] = feature_cuts
+        return bins
+
+    def fill(self, X: Array, nthread: int) -> None:
+        """Gives the first rows the bin numbers of these values."""
+
+        def job(start: int, end: int) -> None:
+            values, found = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint32)
+            _find_bins(X, start, end, self.edges, self.counts, values, found, self.by_feature)
+            self.pack_rows(start, end)
+
+        share(job, len(X), thread_count(nthread, 4 * X.size))
+
     def pack_rows(self, start: int, end: int) -> None:
         """Brings these rows of `by_row` into line with `by_feature`."""
         pack_rows(self.by_feature, self.bundles, start, end, self.by_row)
@@ -41,17 +59,8 @@ class Bins:
 
 
 def bins_from_cuts(X: Array, cuts: Sequence[Array], nthread: int) -> Bins:
-    counts = np.array([len(feature_cuts) for feature_cuts in cuts])
-    bins = Bins(len(X), counts, present_counts(X) < len(X), bundles=True)
-    for feature, feature_cuts in enumerate(cuts):
-        bins.edges[feature, 1 : len(feature_cuts) + 1] = feature_cuts
-
-    def job(start: int, end: int) -> None:
-        values, found = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint32)
-        _find_bins(X, start, end, bins.edges, bins.counts, values, found, bins.by_feature)
-        bins.pack_rows(start, end)
-
-    share(job, len(X), thread_count(nthread, 4 * X.size))
+    bins = Bins.on_cuts(len(X), cuts, present_counts(X) < len(X), bundles=True)
+    bins.fill(X, nthread)
     return bins
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from boostscope.engine.approx import GlobalSearch, LocalSearch
 from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
+from boostscope.engine.blocks import BlockSearch, block_count
 from boostscope.engine.columns import sorted_columns
 from boostscope.engine.compiling import Array, read_only, single
 from boostscope.engine.data import Data
@@ -15,7 +16,7 @@ from boostscope.engine.exact import ExactSearch
 from boostscope.engine.few_values import FewValuesSearch, is_few_valued
 from boostscope.engine.forest import Forest
 from boostscope.engine.gain import rules_of
-from boostscope.engine.grower import Grower, add_leaves, most_nodes
+from boostscope.engine.grower import Grower, most_nodes
 from boostscope.engine.hist import HistSearch
 from boostscope.engine.model import Model
 from boostscope.engine.objectives.base import Objective
@@ -119,7 +120,7 @@ class TreeBooster(Booster):
         trees = []
         for class_index in range(len(margins)):
             grower = self._grower_for(class_index)
-            sample = Sample(params, data.X.shape, self.rounds, class_index)
+            sample = Sample(params, data.shape, self.rounds, class_index)
             nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
             if nodes is None:
                 raise self.runaway()
@@ -128,12 +129,8 @@ class TreeBooster(Booster):
             if isinstance(grower, OverruledGrower):
                 grower.set_weights(nodes)
             trees.append(Tree(nodes, data.feature_count))
-            if sample.rows is None:
-                add_leaves(nodes, grower.rows, margin)
-            else:  # The grower never saw the rows that sat out.
-                self._add_trees(trees[-1:], margins[class_index : class_index + 1], data.X)
-        if not np.isfinite(margins).all():
-            raise self.runaway()
+            if not self._move_margins(grower, trees[-1], sample, margin):
+                raise self.runaway()
         return trees
 
     def model(self, best_iteration: int | None = None) -> Model:
@@ -158,6 +155,13 @@ class TreeBooster(Booster):
         self._add_trees(self.trees[-len(margins) :], margins, X)
         return margins
 
+    def _move_margins(self, grower: Grower, tree: Tree, sample: Sample, margins: Array) -> bool:
+        """Adds the tree just grown to its class's margins. Returns whether they stay finite."""
+        if sample.rows is None:
+            return grower.search.add_leaves(grower.nodes[: len(tree)], grower.rows, margins)
+        self._add_trees([tree], margins.reshape(1, -1), self.data.X)  # Some rows sat out.
+        return bool(np.isfinite(margins).all())
+
     def _add_trees(self, trees: list[Tree], margins: Array, X: Array) -> None:
         classes, ones = read_only(np.arange(len(trees))), read_only(np.ones(len(trees), np.float32))
         forest = Forest([tree.nodes for tree in trees])
@@ -166,22 +170,24 @@ class TreeBooster(Booster):
     def _grower_for(self, class_index: int) -> Grower:
         if choices := self._choices.get((self.rounds, class_index)):
             return OverruledGrower(self._search, self.params, choices)
-        self._grower = self._grower or Grower(self._search(self.params))
+        # A line search, like a choice made by hand, needs each node's rows in one stretch.
+        in_blocks = self.params.leaf_method == "newton"
+        self._grower = self._grower or Grower(self._search(self.params, in_blocks))
         return self._grower
 
-    def _search(self, params: Params) -> Search:
+    def _search(self, params: Params, in_blocks: bool = False) -> Search:
         data = self.data
         capacity = most_nodes(params, data.row_count)
         if params.tree_method == "exact":
             has_few = is_few_valued(data, sorted_columns(data, params.nthread)).any()
             return (FewValuesSearch if has_few else ExactSearch)(data, params, capacity)
-        if params.tree_method == "hist":
-            return HistSearch(data, params, capacity, self.hist_bins)
-        if params.proposal == "local":
+        if params.tree_method == "approx" and params.proposal == "local":
             return LocalSearch(data, params, capacity, self.constant_h)
-        if self.constant_h:
-            return HistSearch(data, params, capacity, self.constant_h_bins)
-        return GlobalSearch(data, params, capacity)
+        if params.tree_method == "approx" and not self.constant_h:
+            return GlobalSearch(data, params, capacity)
+        bins = self.hist_bins if params.tree_method == "hist" else self.constant_h_bins
+        kind = BlockSearch if in_blocks and block_count(bins) > 1 else HistSearch
+        return kind(data, params, capacity, bins)
 
     def _search_lines(self, nodes: Array, rows: Array, margin: Array, pairs: Array) -> None:
         """Friedman's second step: each leaf takes the value that suits the loss itself."""

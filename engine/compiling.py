@@ -28,7 +28,7 @@ single = cast(Callable[[Any], float], np.float32)
 # An index known not to be negative spares numba the test for Python's `array[-1]`.
 unsigned: Callable[[Any], Any] = np.uintp
 
-CACHES_KEPT = 6
+CACHES_KEPT = 16  # Every environment and every checkout has its own.
 # Dividing by zero gives infinity, as in numpy, and arrays are passed without reference counts.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

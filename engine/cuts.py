@@ -4,10 +4,14 @@ A feature's *cuts* are the upper ends of its bins. A value equal to a cut belong
 and the last cut lies beyond the largest value.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.threads import share, thread_count
+from boostscope.problem import Problem
 
 
 @inlined
@@ -38,6 +42,19 @@ def choose_bins(ranks: Array, count: int, total: float, max_bin: int, chosen: Ar
 
 
 @kernel
+def cut_ranked(values: Array, ranks: Array, chosen: Array, cuts: Array) -> int:
+    """Fills `cuts`, as many as it holds at most, from distinct rising values. Counts them."""
+    if len(values) == 0:
+        cuts[0] = cut_beyond(single(0))
+        return 1
+    bins = choose_bins(ranks, len(values), ranks[len(values) - 1], len(cuts), chosen)
+    for index in range(1, bins):
+        cuts[index - 1] = values[chosen[index]]
+    cuts[bins - 1] = cut_beyond(values[-1])
+    return bins
+
+
+@kernel
 def _copy_present(X: Array, feature: int, values: Array) -> int:
     count = 0
     for row in range(len(X)):
@@ -47,9 +64,7 @@ def _copy_present(X: Array, feature: int, values: Array) -> int:
 
 
 @kernel
-def _cut_sorted(
-    values: Array, weights: Array, max_bin: int, ranks: Array, chosen: Array, cuts: Array
-) -> int:
+def _cut_sorted(values: Array, weights: Array, ranks: Array, chosen: Array, cuts: Array) -> int:
     """Cuts sorted values, which it overwrites. No weights at all stands for equal weights."""
     last, total = 0, 0.0
     previous = values[0] if len(values) else single(0)
@@ -59,11 +74,7 @@ def _cut_sorted(
         total += weights[position] if len(weights) else 1.0
         values[unsigned(last)], ranks[unsigned(last)] = value, total
         previous = value
-    bins = choose_bins(ranks, last + 1, total, max_bin, chosen)
-    for index in range(1, bins):
-        cuts[index - 1] = values[chosen[index]]
-    cuts[bins - 1] = cut_beyond(previous)
-    return bins
+    return cut_ranked(values[: last + 1], ranks, chosen, cuts)
 
 
 def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -> list[Array]:
@@ -82,8 +93,16 @@ def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -
                 values = X[counted, feature]
                 order = np.argsort(values)
                 values, heft = values[order], weights[counted][order]
-            found.append(cuts[: _cut_sorted(values, heft, max_bin, ranks, chosen, cuts)].copy())
+            found.append(cuts[: _cut_sorted(values, heft, ranks, chosen, cuts)].copy())
         return found
 
     parts = share(job, X.shape[1], thread_count(nthread, 4 * X.size))
     return [cuts for part in parts for cuts in part]
+
+
+def checked_cuts(cuts: Sequence[ArrayLike], feature_count: int) -> list[Array]:
+    arrays = [np.asarray(feature_cuts, np.float32).ravel() for feature_cuts in cuts]
+    rise = all(0 < len(a) < 2**16 and (a[1:] > a[:-1]).all() for a in arrays)
+    if len(arrays) != feature_count or not rise:
+        raise Problem("engine.bad_cuts")
+    return arrays

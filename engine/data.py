@@ -21,7 +21,7 @@ def first_row(wrong: Array) -> int:
     return int(np.argmax(wrong)) + 1
 
 
-def _floats(values: ArrayLike, name: str) -> Array:
+def float32s(values: ArrayLike, name: str) -> Array:
     try:
         if np.iscomplexobj(values):
             raise TypeError
@@ -33,7 +33,7 @@ def _floats(values: ArrayLike, name: str) -> Array:
 
 def feature_table(X: ArrayLike, feature_count: int | None = None) -> Array:
     """Rows × features as float32, in which NaN means missing."""
-    table = _floats(X, "X")
+    table = float32s(X, "X")
     if table.ndim != 2:
         raise Problem("engine.not_a_table", shape=table.shape)
     if feature_count is not None and table.shape[1] != feature_count:
@@ -54,14 +54,14 @@ def checked_features(X: ArrayLike, feature_count: int | None = None) -> Array:
     return table
 
 
-def _one_a_row(values: Array, name: str, rows: int) -> Array:
+def one_a_row(values: Array, name: str, rows: int) -> Array:
     if values.shape not in ((rows,), (rows, 1)):
         raise Problem("engine.one_a_row", name=name, shape=values.shape, rows=rows)
     return values.reshape(rows)
 
 
-def _checked_labels(y: ArrayLike, rows: int) -> Array:
-    labels = _one_a_row(_floats(y, "y"), "y", rows)
+def checked_labels(y: ArrayLike, rows: int) -> Array:
+    labels = one_a_row(float32s(y, "y"), "y", rows)
     if np.isnan(labels).any():
         raise Problem("engine.missing_label", row=first_row(np.isnan(labels)))
     if np.isinf(labels).any():
@@ -69,13 +69,11 @@ def _checked_labels(y: ArrayLike, rows: int) -> Array:
     return labels
 
 
-def _checked_weights(values: ArrayLike, rows: int) -> Array:
-    weights = _one_a_row(_floats(values, "weights"), "weights", rows)
+def checked_weights(values: ArrayLike, rows: int) -> Array:
+    weights = one_a_row(float32s(values, "weights"), "weights", rows)
     wrong = ~(np.isfinite(weights) & (weights >= 0))
     if wrong.any():
         raise Problem("engine.bad_weight", row=first_row(wrong), value=float(weights[wrong][0]))
-    if not weights.any():
-        raise Problem("engine.no_weight")
     return weights
 
 
@@ -107,18 +105,32 @@ class Data:
         weights: ArrayLike | None = None,
         queries: ArrayLike | None = None,
     ) -> None:
-        self.X = checked_features(X)
-        self.row_count: int = self.X.shape[0]
-        self.feature_count: int = self.X.shape[1]
-        rows = self.row_count
-        if self.X.size == 0 or rows > MOST_ROWS:
-            raise Problem("engine.table_size", rows=rows, columns=self.feature_count)
-        self.y = _checked_labels(y, rows)
-        self.weights = None if weights is None else _checked_weights(weights, rows)
+        self._X = checked_features(X)
+        self._describe_rows(self._X.shape[0], self._X.shape[1], y, weights, queries)
+
+    @property
+    def X(self) -> Array:
+        return self._X
+
+    def _describe_rows(
+        self,
+        rows: int,
+        features: int,
+        y: ArrayLike,
+        weights: ArrayLike | None,
+        queries: ArrayLike | None,
+    ) -> None:
+        if rows * features == 0 or rows > MOST_ROWS:
+            raise Problem("engine.table_size", rows=rows, columns=features)
+        self.row_count, self.feature_count = self.shape = rows, features
+        self.y = checked_labels(y, rows)
+        self.weights = None if weights is None else checked_weights(weights, rows)
+        if self.weights is not None and not self.weights.any():
+            raise Problem("engine.no_weight")
         self.queries: Array | None = None
         self.query_starts: Array = read_only(np.array([0, rows]))
         if queries is not None:
-            self.queries = read_only(_one_a_row(np.array(queries), "queries", rows))
+            self.queries = read_only(one_a_row(np.array(queries), "queries", rows))
             self.query_starts = _query_starts(self.queries)
         self._prepared: dict[Hashable, object] = {}
         self._lock = threading.RLock()

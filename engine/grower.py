@@ -5,12 +5,11 @@ import math
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, kernel, single, unsigned
+from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.gain import LEAST_GAIN, Rules, best_weight, score
 from boostscope.engine.nodes import NODE, Stop, blank_nodes
 from boostscope.engine.params import Params
-from boostscope.engine.routing import sum_rows
-from boostscope.engine.sampling import Sample, list_rows
+from boostscope.engine.sampling import Sample
 from boostscope.engine.search import Search
 
 BLANK = blank_nodes(1)
@@ -34,7 +33,6 @@ class Grower:
         self.search = search
         self.nodes = np.empty(most_nodes(params, rows), NODE)
         self.rows = np.empty(rows, np.uint32)
-        self._every_row = np.ones(rows, np.bool_)
         self._depths, self._stops = self.nodes["depth"], self.nodes["stop"]
         self._max_depth = params.max_depth or rows + 32
         self._eta = float(single(params.eta))
@@ -46,9 +44,8 @@ class Grower:
     def grow(self, pairs: Array, sample: Sample) -> Array | None:
         """The tree's nodes, valid until the next call, or None if its numbers overflowed."""
         nodes, rows, search = self.nodes, self.rows, self.search
-        row_count = list_rows(self._every_row if sample.rows is None else sample.rows, rows)
-        plant(nodes, row_count, BLANK)
-        sum_rows(nodes, 0, 1, rows, pairs)
+        plant(nodes, BLANK)
+        search.fill_root(nodes, rows, pairs, sample)
         search.start(pairs, sample)
         queue: list[tuple[float, int]] = []
         first, last = 0, 1  # The newest nodes. They are all at one depth.
@@ -77,9 +74,8 @@ class Grower:
 
 
 @kernel
-def plant(nodes: Array, row_count: int, blank: Array) -> None:
+def plant(nodes: Array, blank: Array) -> None:
     nodes[0] = blank[0]
-    nodes[0].end = row_count
 
 
 @kernel
@@ -125,14 +121,3 @@ def finish(
             else:
                 node.stop = Stop.MAX_LEAVES.value
     return finite
-
-
-@kernel
-def add_leaves(nodes: Array, rows: Array, margins: Array) -> None:
-    """Adds each leaf's value to the margins of the rows that the grower left in it."""
-    for index in range(len(nodes)):
-        node = nodes[index]
-        if (node.left < 0 or node.pruned) and (index == 0 or not nodes[node.parent].pruned):
-            value = node.value
-            for position in range(node.start, node.end):
-                margins[rows[unsigned(position)]] += value

@@ -1,5 +1,7 @@
 """The histogram method: g and h are summed by bin, and only the bins' edges are candidates."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from boostscope.engine.bins import Bins
@@ -14,16 +16,23 @@ from boostscope.engine.routing import ROWS_AHEAD, route_by_bin
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums, offer
 from boostscope.engine.search import Search
-from boostscope.engine.threads import Part
+from boostscope.engine.threads import Part, thread_count
 
 # A histogram is kept in a *slot* so that a child's can be had by subtraction. Slots 0 and 1 are
 # scratch space, for nodes whose histograms are used once.
 SCRATCH_SLOTS = 2
-MOST_SLOTS = 2**15 - 1
+MOST_SLOTS = 2**14 - 2
 MOST_BYTES = 2**28
 # Wide tables are taken this many columns at a time, whose histograms fit in the cache.
 COLUMNS_AT_ONCE = 64
 USUAL_WIDTH = 257
+
+
+class Blocks(NamedTuple):
+    """What the blocks of a long table know about the nodes: see `blocks.py`."""
+
+    spans: Array  # Blocks × nodes: the `start` and `end` of the node's rows.
+    histograms: Array  # Blocks × the batch's splits: the block's sums for the lighter child.
 
 
 @inlined
@@ -48,17 +57,44 @@ def add_rows(cells: Array, width: int, low: int, rows: Array, by_row: Array, pai
 
 
 @kernel
-def build_histogram(
+def extend_histogram(
     histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
 ) -> None:
-    """Sums the rows' g and h into histogram[column, bin], for the columns low..high of `by_row`."""
+    """Adds the rows' g and h to histogram[column, bin], for the columns low..high of `by_row`."""
     cells, width = histogram[low:high], histogram.shape[1]
-    for cell in range(len(cells) * width):
-        put_pair(cells, cell, no_pair())
     if width == USUAL_WIDTH:  # Given a constant, the compiler makes the loop a fifth quicker.
         add_rows(cells, USUAL_WIDTH, low, rows, by_row, pairs)
     else:
         add_rows(cells, width, low, rows, by_row, pairs)
+
+
+@kernel
+def build_histogram(
+    histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
+) -> None:
+    """The same, starting from nothing."""
+    for cell in range(low * histogram.shape[1], high * histogram.shape[1]):
+        put_pair(histogram, cell, no_pair())
+    extend_histogram(histogram, low, high, rows, by_row, pairs)
+
+
+@inlined
+def has_own_histograms(blocks: Blocks, node: Any, first: int, last: int) -> bool:
+    """Whether every block sums its own rows of this node, one of the batch first..last."""
+    is_lighter = not node.subtracted and node.slot != 1
+    return is_lighter and last - first <= 2 * blocks.histograms.shape[1]
+
+
+@inlined
+def merge_histograms(histogram: Array, low: int, high: int, blocks: Blocks, split: int) -> None:
+    width = histogram.shape[1]
+    cells = range(low * width, high * width)
+    one = blocks.histograms[0, split]
+    for block in range(1, len(blocks.histograms)):
+        other = blocks.histograms[block, split]
+        for cell in cells:
+            put_pair(histogram, cell, add_pairs(pair_at(one, cell), pair_at(other, cell)))
+        one = histogram
 
 
 @kernel
@@ -106,7 +142,8 @@ def search_bins(
     start: int,
     end: int,
     allowed: Array,
-    rows: Array,
+    rows: Array | None,
+    blocks: Blocks | None,
     by_row: Array,
     bundles: Bundles,
     edges: Array,
@@ -117,16 +154,32 @@ def search_bins(
     sums: Array,
     rules: Rules,
 ) -> None:
-    """Finds the best split of each node first..last among the columns start..end of `by_row`."""
+    """Finds the best split of each node first..last among the columns start..end of `by_row`.
+
+    Without `rows`, the histograms that need no subtraction are in their slots already.
+    """
     for eldest in range(first, last, 2):
         siblings = range(eldest, min(eldest + 2, last))
         for low in range(start, end, COLUMNS_AT_ONCE):
             high = min(low + COLUMNS_AT_ONCE, end)
             for index in siblings:
                 node = nodes[index]
-                if not node.subtracted:
+                histogram = slots[node.slot]
+                if rows is None:
+                    break
+                if node.subtracted:
+                    continue
+                if blocks is None:
                     mine = rows[node.start : node.end]
-                    build_histogram(slots[node.slot], low, high, mine, by_row, pairs)
+                    build_histogram(histogram, low, high, mine, by_row, pairs)
+                elif has_own_histograms(blocks, node, first, last):
+                    merge_histograms(histogram, low, high, blocks, (eldest - first) // 2)
+                else:
+                    build_histogram(histogram, low, high, rows[:0], by_row, pairs)
+                    for block in range(len(blocks.spans)):
+                        span = blocks.spans[block, index]
+                        mine = rows[span.start : span.end]
+                        extend_histogram(histogram, low, high, mine, by_row, pairs)
             for index in siblings:
                 node = nodes[index]
                 histogram = slots[node.slot]
@@ -149,16 +202,21 @@ def search_bins(
                     node.threshold = edges[node.feature, node.boundary]
 
 
+def slots_that_fit(bins: Bins) -> int:
+    return min(MOST_SLOTS, MOST_BYTES // (SUM.itemsize * bins.by_row.shape[1] * bins.width))
+
+
 class HistSearch(Search):
+    blocks: Blocks | None = None
+
     def __init__(self, data: Data, params: Params, capacity: int, bins: Bins) -> None:
         super().__init__(data, params, capacity)
         self.bins = bins
         kept = (capacity + 1) // 2  # One for the root, and one more for each split.
         if params.max_depth and params.grow_policy == "depthwise":
             kept = min(kept, 2 ** min(max(params.max_depth - 2, 0), 31))
-        shape = bins.by_row.shape[1], bins.width
-        kept = max(1, min(kept, MOST_BYTES // (SUM.itemsize * shape[0] * shape[1])))
-        self.slots = np.empty((min(SCRATCH_SLOTS + kept, MOST_SLOTS), *shape), SUM)
+        kept = max(1, min(kept, slots_that_fit(bins)))
+        self.slots = np.empty((SCRATCH_SLOTS + kept, bins.by_row.shape[1], bins.width), SUM)
         self.sums = [empty_sums(bins.width) for _ in range(self.threads)]
         self.own = [empty_sums(bins.width) for _ in range(self.threads)]
 
@@ -166,17 +224,26 @@ class HistSearch(Search):
         self.pairs = pairs
 
     def find_splits(self, nodes: Array, first: int, last: int, rows: Array, allowed: Array) -> None:
+        assign_slots(nodes, first, last, len(self.slots))
+        self.search_histograms(nodes, first, last, rows, allowed)
+
+    def search_histograms(
+        self, nodes: Array, first: int, last: int, rows: Array | None, allowed: Array
+    ) -> None:
         bins = self.bins
 
         def job(copy: Array, part: Part) -> None:
             search_bins(
-                copy, first, last, *part.of(bins.by_row.shape[1]), allowed, rows,
+                copy, first, last, *part.of(bins.by_row.shape[1]), allowed, rows, self.blocks,
                 bins.by_row, bins.bundles, bins.edges, bins.counts, self.pairs,
                 self.slots, self.own[part.number], self.sums[part.number], self.rules,
             )  # fmt: skip
 
-        assign_slots(nodes, first, last, len(self.slots))
         self.share_features(job, nodes, first, last)
+
+    def scanning_parts(self, node_count: int) -> int:
+        """How many threads a search deserves if its rows have been summed already."""
+        return thread_count(self.threads, 4 * self.slots[0].size * node_count)
 
     def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
         bins = self.bins

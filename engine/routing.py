@@ -5,9 +5,10 @@ the rows that go left, then the others, both still in rising order. Threads take
 array each, and `join_pieces` puts their results together.
 """
 
+import math
 from typing import Any
 
-from boostscope.engine.compiling import Array, inlined, kernel, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.machine import prefetch
 from boostscope.engine.nodes import G, H, goes_left
 
@@ -53,6 +54,20 @@ def route_by_value(
         lefts[piece, child] = count
 
 
+@inlined
+def sort_out(mine: Array, aside: Array, parent: Any, by_feature: Array, bin_counts: Array) -> int:
+    """Keeps the rows whose bin goes left in `mine`, and counts them. The others go `aside`."""
+    codes, missing = by_feature[parent.feature], bin_counts[parent.feature]
+    boundary, missing_left = parent.boundary, parent.missing_left
+    count = 0
+    for position in range(len(mine)):
+        row = mine[position]
+        code = codes[row]
+        mine[unsigned(count)] = aside[unsigned(position - count)] = row
+        count += goes_left(code, boundary, code == missing, missing_left)
+    return count
+
+
 @kernel
 def route_by_bin(
     nodes: Array,
@@ -68,17 +83,9 @@ def route_by_bin(
     """The same, reading bin numbers in place of values."""
     for child in range(first, last, 2):
         parent = nodes[nodes[child].parent]
-        codes, missing = by_feature[parent.feature], bin_counts[parent.feature]
-        boundary, missing_left = parent.boundary, parent.missing_left
         start, end = piece_of(parent, piece, len(lefts))
         mine, aside = rows[start:end], spare[start:end]
-        count = 0
-        for position in range(len(mine)):
-            row = mine[position]
-            code = codes[row]
-            mine[unsigned(count)] = aside[unsigned(position - count)] = row
-            count += goes_left(code, boundary, code == missing, missing_left)
-        lefts[piece, child] = count
+        lefts[piece, child] = sort_out(mine, aside, parent, by_feature, bin_counts)
 
 
 @kernel
@@ -113,3 +120,29 @@ def sum_rows(nodes: Array, first: int, last: int, rows: Array, pairs: Array) -> 
             sum_g += pairs[row, G]
             sum_h += pairs[row, H]
         node.sum_g, node.sum_h = sum_g, sum_h
+
+
+@inlined
+def is_final_leaf(nodes: Array, index: int) -> bool:
+    is_reached = index == 0 or not nodes[nodes[index].parent].pruned
+    return is_reached and (nodes[index].left < 0 or nodes[index].pruned)
+
+
+@inlined
+def add_value(value: float, mine: Array, margins: Array) -> bool:
+    """Returns whether these rows' margins are still finite."""
+    finite = True
+    for position in range(len(mine)):
+        margins[mine[position]] = margin = margins[mine[position]] + value
+        finite &= abs(margin) < single(math.inf)
+    return finite
+
+
+@kernel
+def add_leaves(nodes: Array, rows: Array, margins: Array) -> bool:
+    finite = True
+    for index in range(len(nodes)):
+        if is_final_leaf(nodes, index):
+            node = nodes[index]
+            finite &= add_value(node.value, rows[node.start : node.end], margins)
+    return finite

@@ -9,8 +9,8 @@ from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.data import Data
 from boostscope.engine.gain import rules_of
 from boostscope.engine.params import Params
-from boostscope.engine.routing import join_pieces
-from boostscope.engine.sampling import Sample
+from boostscope.engine.routing import add_leaves, join_pieces, sum_rows
+from boostscope.engine.sampling import Sample, list_rows
 from boostscope.engine.threads import WHOLE, Part, run_parts, thread_count
 
 
@@ -19,10 +19,21 @@ class Search(ABC):
 
     def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.data, self.params, self.rules = data, params, rules_of(params)
-        self.threads = min(thread_count(params.nthread, data.X.size), data.feature_count)
-        self._spare = np.empty(data.row_count, np.uint32)
+        cells = data.row_count * data.feature_count
+        self.threads = min(thread_count(params.nthread, cells), data.feature_count)
+        self.spare_rows = np.empty(data.row_count, np.uint32)
+        self._every_row = np.ones(data.row_count, np.bool_)
         self._lefts = np.empty((self.threads, capacity), np.int64)
         self._copies: list[Array] = []  # Each further thread writes its splits to one of these.
+
+    def kept(self, sample: Sample) -> Array:
+        """Marks the rows that this tree uses."""
+        return self._every_row if sample.rows is None else sample.rows
+
+    def fill_root(self, nodes: Array, rows: Array, pairs: Array, sample: Sample) -> None:
+        """Gives the root its rows, and their G and H."""
+        nodes["end"][0] = list_rows(self.kept(sample), rows)
+        sum_rows(nodes, 0, 1, rows, pairs)
 
     @abstractmethod
     def start(self, pairs: Array, sample: Sample) -> None:
@@ -35,6 +46,10 @@ class Search(ABC):
     @abstractmethod
     def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
         """Hands these new children their parents' rows."""
+
+    def add_leaves(self, nodes: Array, rows: Array, margins: Array) -> bool:
+        """Adds each leaf's value to the margins of its rows. Returns whether they stay finite."""
+        return add_leaves(nodes, rows, margins)
 
     def share_rows(
         self,
@@ -50,24 +65,25 @@ class Search(ABC):
         if self.threads > 1:
             parents = nodes["parent"][first], nodes["parent"][last - 1]
             count = int(nodes["end"][parents[1]] - nodes["start"][parents[0]])
-            pieces = thread_count(self.threads, 2 * count)
-        batch = nodes, first, last, rows, self._spare, self._lefts[:pieces]
+            pieces = thread_count(self.threads, count)
+        batch = nodes, first, last, rows, self.spare_rows, self._lefts[:pieces]
         if pieces == 1:
             route(*batch, 0, *table)
         else:
             run_parts(lambda part: route(*batch, part.number, *table), pieces)
         join_pieces(*batch)
 
+    def feature_parts(self, nodes: Array, first: int, last: int) -> int:
+        """How many threads the search of these nodes deserves."""
+        rows = int(nodes["end"][last - 1]) - int(nodes["start"][first])
+        # Looking at a node at all costs about as much as a few hundred rows.
+        return thread_count(self.threads, (rows + 256 * (last - first)) * self.data.feature_count)
+
     def share_features(
         self, job: Callable[[Array, Part], None], nodes: Array, first: int, last: int
     ) -> None:
         """Runs `job(nodes, part)` on each part of the features, keeping the best splits."""
-        parts = 1
-        if self.threads > 1:
-            rows = int(nodes["end"][last - 1]) - int(nodes["start"][first])
-            # Looking at a node at all costs about as much as a few hundred rows.
-            cells = (rows + 256 * (last - first)) * self.data.feature_count
-            parts = thread_count(self.threads, cells)
+        parts = self.feature_parts(nodes, first, last) if self.threads > 1 else 1
         if parts == 1:
             job(nodes, WHOLE)
             return

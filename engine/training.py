@@ -10,14 +10,17 @@ from numpy.typing import ArrayLike
 
 from boostscope.engine.boosters import Booster, TreeBooster
 from boostscope.engine.compiling import Array
+from boostscope.engine.cuts import checked_cuts
 from boostscope.engine.dart import DartBooster
 from boostscope.engine.data import Data
+from boostscope.engine.disk_data import DiskData
 from boostscope.engine.linear import LinearBooster
 from boostscope.engine.metrics import evaluate, higher_is_better
 from boostscope.engine.model import Model
 from boostscope.engine.objectives import OBJECTIVES
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.objectives.custom import CustomObjective, Gradients
+from boostscope.engine.out_of_core import DiskBooster
 from boostscope.engine.overrule import Choices
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.setting import Setting
@@ -57,7 +60,11 @@ class Training:
         elif self.early_stopping_rounds:
             raise Problem("engine.stopping_needs_rows")
         self.booster: Booster
-        if self.params.booster == "gblinear":
+        if isinstance(data, DiskData):
+            if cuts is not None or choices:
+                raise Problem("engine.features_on_disk")
+            self.booster = DiskBooster(data, self.params, self.objective)
+        elif self.params.booster == "gblinear":
             self.booster = LinearBooster(data, self.params, self.objective)
         else:
             kind = DartBooster if self.params.booster == "dart" else TreeBooster
@@ -144,6 +151,8 @@ class Training:
         try:
             if found != expected:
                 raise Problem("engine.feature_count", found=found, expected=expected)
+            if isinstance(held_out, DiskData):
+                raise Problem("engine.features_on_disk")
             self.objective.check(held_out)
         except Problem as problem:
             raise Problem("engine.in_held_out", problem=problem) from None
@@ -155,11 +164,9 @@ class Training:
     def _checked_cuts(self, cuts: Sequence[ArrayLike] | None) -> list[Array] | None:
         if cuts is None:
             return None
-        arrays = [np.asarray(feature_cuts, np.float32).ravel() for feature_cuts in cuts]
-        fits = self.params.tree_method == "hist" and len(arrays) == self.data.feature_count
-        if not fits or not all(0 < len(a) < 2**16 and (a[1:] > a[:-1]).all() for a in arrays):
+        if self.params.tree_method != "hist":
             raise Problem("engine.bad_cuts")
-        return arrays
+        return checked_cuts(cuts, self.data.feature_count)
 
 
 def _settle_objective(

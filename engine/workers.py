@@ -19,7 +19,7 @@ from boostscope.engine.machine import settle
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 POSTED, DONE = 0, 16  # Far enough apart to lie in different cache lines.
 PATIENCE = 50_000  # Glances at a counter before sleeping: well under a millisecond.
-HEAD_START = 600  # Lets the caller reach its kernel and release Python's lock first.
+HEAD_START = 800  # Lets the caller reach its kernel and release Python's lock first.
 
 
 @kernel
@@ -33,12 +33,12 @@ def _await_result(counters: Array, ticket: int) -> None:
 @kernel
 def _await_job(counters: Array, finished: int) -> None:
     counters[DONE] = finished
+    sightings = 0  # A loop that only waited, reading nothing, would be removed by the compiler.
     for _ in range(PATIENCE):
         settle()
-        if counters[POSTED] > finished:
-            break
-    for _ in range(HEAD_START):
-        settle()
+        sightings += counters[POSTED] > finished
+        if sightings > HEAD_START:
+            return
 
 
 class Ticket:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from boostscope.engine.sampling import Sample
+from boostscope.engine import Sample
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import count_of, show_setting
 from boostscope.story.pictures.axes import number_axis

@@ -166,7 +166,7 @@ class TestCache:
             os.utime(kernels / f"old{age}", (0, 1000 - age))
         code = "engine.leaf_weight(1, 1, engine.Params()); print(engine.is_compiled())"
         assert run_with_cache(tmp_path, code).strip() == "False"
-        assert sorted(path.name for path in kernels.glob("old*")) == [f"old{n}" for n in range(5)]
+        assert {path.name for path in kernels.glob("old*")} == {f"old{n}" for n in range(15)}
         assert list(kernels.rglob("gain.*.nbc"))
 
     def test_no_writable_folder_and_no_heavy_imports(self, tmp_path):
