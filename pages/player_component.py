@@ -29,7 +29,8 @@ def component(name: str) -> ComponentRenderer:
     module = json.dumps(f"{static_path()}/{name}.js")
     script = f"""export default async (streamlit) =>
         (await import(new URL({module}, location.origin))).mount(streamlit);"""
-    return st.components.v2.component(f"boostscope_{name}", js=script, isolate_styles=False)
+    title = f"boostscope_{name.replace('/', '_')}"
+    return st.components.v2.component(title, js=script, isolate_styles=False)
 
 
 def at_reported_place(link: Link, key: str) -> Link:
@@ -50,7 +51,10 @@ def mention_faults(link: Link) -> None:
         address.tell(text("problems.no_such_place"))
 
 
-def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
+def show_player(
+    link: Link, on_request: Callable[[Request], None], host: str = "streamlit-host"
+) -> None:
+    """A page with scripts that no other page should wait for names a `host` that loads them."""
     page = address.current_page()
     key = f"player-{page}"
     if address.is_newly_opened():
@@ -74,7 +78,7 @@ def show_player(link: Link, on_request: Callable[[Request], None]) -> None:
             case _:
                 on_request(request)
 
-    component("streamlit-host")(
+    component(host)(
         key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
         data=orjson.dumps(

@@ -29,6 +29,9 @@ class Note:
     focus: str | None = None
     # Under the answer: pairs of a label and a request, such as a `visit`.
     leads: Sequence[tuple[str, str]] = ()
+    # Instead of opening anything, it may go straight to a place, or make a request.
+    place: str | None = None
+    request: str | None = None
 
 
 def visit(page: str, query: str = "") -> str:

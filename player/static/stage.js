@@ -10,10 +10,11 @@ import { Table } from "./table.js";
 import { fill, sentence, typeset } from "./templates.js";
 import { Tree } from "./tree.js";
 
-const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
+// A page with panels of its own may add to these two lists before it mounts the player.
+export const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...PLAYGROUND_PANELS, ...MODEL_PANELS };
+export const NOTHING_TO_SAVE = ["form", "key"];
 
 const BUILT_AHEAD = ["chart", "table", "tree"];
-const NOTHING_TO_SAVE = ["form", "key"];
 const MILLISECONDS_TO_SPEECH = 400;
 
 const slot = () => html("section", { class: "card panel" });
@@ -66,9 +67,10 @@ export class Stage {
     const view = this.view();
     this.gloss.replaceChildren(...sentence(scene.gloss, view.values));
     this.notes.replaceChildren(
-      ...scene.notes.map(({ question, answer, focus, leads }) =>
-        button(question, { class: "link", "data-focus": focus, onclick: answer ? () => this.explain(question, answer, leads) : null }),
-      ),
+      ...scene.notes.map(({ question, answer, focus, leads, place, request }) => {
+        const onclick = answer ? () => this.explain(question, answer, leads) : null;
+        return button(question, { class: "link", "data-focus": focus, "data-place": place, "data-act": request, onclick });
+      }),
     );
     this.actions.replaceChildren(
       ...scene.actions.map((action) => button(action.label, { class: action.is_main && "main", onclick: () => this.perform(action) })),
@@ -201,7 +203,7 @@ export class Stage {
 
   // Lights a row, or all the rows of a node, in every panel.
   light({ row, node }) {
-    const ends = this.chapter.rowPaths;
+    const ends = this.scene.row_paths ?? this.chapter.rowPaths;
     for (const element of this.panels.querySelectorAll(".lit")) element.classList.remove("lit");
     this.panels.classList.toggle("pointing", node !== undefined && row === undefined);
     if (row === undefined && node === undefined) return;

@@ -16,7 +16,7 @@ const STYLE_SHEETS = [
 ];
 const here = (name) => new URL(name, import.meta.url);
 
-const load = (tag, attributes) =>
+export const load = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(html(tag, { ...attributes, onload, onerror })));
 
 await Promise.all([
