@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from boostscope.cli_data import add_run_arguments, run_from
+from boostscope.cli_export import add_export_arguments
 from boostscope.problem import Problem
 from boostscope.wording import text
 
@@ -34,6 +35,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_run_arguments(command)
     command.add_argument("--model", type=Path, metavar="FILE", help=text("cli.model"))
     command.set_defaults(action=train)
+    add_export_arguments(commands.add_parser("export", help=text("exports.command.about")))
     return parser
 
 

@@ -1,4 +1,4 @@
-"""Binds a book's chapters into one archive: first every step, then as many clicks as fit."""
+"""Binds a walkthrough's chapters into one archive: first every step, then as many clicks as fit."""
 
 import re
 from collections import deque
@@ -14,10 +14,11 @@ from boostscope.exports.clicks import all_clicks, first_clicks, needs_server, ta
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_focus, read_position
 from boostscope.runs.position import Position
+from boostscope.runs.run import Run
 from boostscope.story.batches import rows_on_show
 from boostscope.story.chapter import Chapter, Outline
+from boostscope.story.walkthrough import chapter_at
 
-OpenChapter = Callable[[Link], Chapter]
 # A place, wherever an outline or a panel names one.
 PLACE = re.compile(rb'"(round=\d[\w=&-]*)"')
 # In a larger table, only the first page of each long list is bound.
@@ -33,8 +34,8 @@ class Allowance:
     seconds: float
 
 
-FOR_STEPS = Allowance(10_000, 12_000_000, 100_000_000, 40)
-FOR_CLICKS = Allowance(4_000, 3_000_000, 30_000_000, 15)
+FOR_STEPS = Allowance(10_000, 12_000_000, 100_000_000, 30)
+FOR_CLICKS = Allowance(1_000, 3_000_000, 30_000_000, 5)
 
 
 @dataclass
@@ -51,12 +52,11 @@ class BoundChapter:
 class Binding:
     def __init__(
         self,
-        open_chapter: OpenChapter,
-        link: Link,
+        run: Run,
         for_steps: Allowance = FOR_STEPS,
         for_clicks: Allowance = FOR_CLICKS,
     ) -> None:
-        self.open_chapter, self.link = open_chapter, link
+        self.run = run
         self.archive = Archive()
         self.chapters: list[BoundChapter] = []
         # By the place, or the place and click, that the player asks for: chapter, step and scene.
@@ -82,14 +82,11 @@ class Binding:
             for count, _ in enumerate(scenes, start=1)
         )
 
-    def chapter_at(self, position: Position) -> Chapter:
-        return self.open_chapter(replace(self.link, position=position))
-
     def bind_steps(self) -> Iterator[None]:
         """Pauses between any two scenes."""
         position = Position()
         while True:
-            chapter = self.chapter_at(position)
+            chapter = chapter_at(self.run, position)
             bound = BoundChapter(chapter, chapter.outline())
             self.chapters.append(bound)
             for index in range(len(chapter.steps)):
@@ -136,7 +133,7 @@ class Binding:
         bound.rows.update(rows_on_show(panels))
         bound.other_clicks.extend((index, other) for other in all_clicks(scene, panels))
         if not click:
-            bound.first_clicks += [(index, other) for other in first_clicks(scene)]
+            bound.first_clicks += [(index, other) for other in first_clicks(scene, panels)]
             self.places.update(PLACE.findall(as_json(panels)))
         return True
 
@@ -149,7 +146,7 @@ class Binding:
             position = position_of(place)
             chapter = by_number.get((position.round, position.class_number))
             if place not in self.tried and (chapter or self.has_every_step):
-                chapter = chapter or self.chapter_at(position)
+                chapter = chapter or chapter_at(self.run, position)
                 found[place] = chapter.places[chapter.locate(position)]
         return found
 

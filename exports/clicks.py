@@ -30,17 +30,17 @@ def needs_server(scene: Scene) -> bool:
     return isinstance(scene.dialog, Form) or not all(targets_of(one, scene) for one in main)
 
 
-def first_clicks(scene: Scene) -> list[str]:
-    """The links under the formula, such as the one to the table of candidates."""
-    return [note.focus for note in scene.notes if note.focus]
+def first_clicks(scene: Scene, panels: Sequence[Panel]) -> list[str]:
+    """The links under the formula, such as that to the candidates, and the rest of long tables."""
+    grids = [panel for panel in [*panels, scene.dialog] if isinstance(panel, Grid)]
+    wanted = [*(note.focus for note in scene.notes), *(grid.whole for grid in grids)]
+    return [focus for focus in wanted if focus]
 
 
 def all_clicks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
-    yield from first_clicks(scene)
+    yield from first_clicks(scene, panels)
     for panel in [*panels, *filter(None, [scene.dialog])]:
         yield from (tab.focus for tab in panel.tabs)
-        if isinstance(panel, Grid) and panel.whole:
-            yield panel.whole
         marks = (
             [mark for plot in panel.plots for mark in plot.marks]
             if isinstance(panel, Chart)

@@ -28,7 +28,7 @@ HOST = "offline-host.js"
 
 @remembered(lambda _, page: len(page))
 def offline_file(run: Run) -> bytes:
-    return page_of(Binding(open_chapter, Link(run)))
+    return page_of(Binding(run))
 
 
 def extent(binding: Binding) -> str:
@@ -48,8 +48,8 @@ def reach_of_clicks(binding: Binding) -> str:
 
 
 def page_of(binding: Binding) -> bytes:
-    title = binding.link.run.table.title
-    query = run_query(binding.link.run)
+    title = binding.run.table.title
+    query = run_query(binding.run)
     settings = ", ".join(f"{name} {value}" for name, value in query.items() if name != "data")
     about = [
         extent(binding),

@@ -121,6 +121,8 @@ def data_parts(run: Run, settings: dict[str, object]) -> Iterator[str]:
     columns = [*table.features, table.target]
     if categories := {one.name: list(one.categories) for one in columns if one.categories}:
         yield f"{comment('categories')}\n{literal('CATEGORIES', categories)}"
+    if times := {one.name: (one.time_unit, one.time_origin) for one in columns if one.time_unit}:
+        yield f"{comment('times')}\n{literal('TIMES', times)}"
 
     arguments, extra = "X, y", []
     if weights is not None:

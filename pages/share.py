@@ -13,14 +13,14 @@ def share_control(run: Run) -> None:
     share = st.popover(text("share.share"), key="share", on_change="rerun")
     if share.open:
         # Imported here so that the first screen does not wait for it.
-        from boostscope.exports.downloads import DOWNLOADS, ENDINGS
+        from boostscope.exports.downloads import ENDINGS
 
         name = run.table.name
         data = {
             "words": messages_in("share"),
             "title": run.table.title,
             "is_private": is_upload(name) and name not in OFFERED,
-            "endings": {kind: ENDINGS[kind] for kind in DOWNLOADS},
+            "endings": ENDINGS,
         }
         with share:
             component("share")(key="share-panel", data=data)

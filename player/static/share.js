@@ -9,11 +9,12 @@ const THIS_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
 function linkPart({ words, is_private }, host) {
   const field = html("textarea", { readonly: "", rows: 3, "aria-label": words.link, onclick: () => field.select() });
   const embedded = html("input", { type: "checkbox", onchange: write });
-  const copied = (label) => () => {
-    if (copyFrom(field)) label.textContent = words.copied;
-  };
-  const copy = button("", { class: "main" });
-  copy.addEventListener("click", copied(copy));
+  const copy = button("", {
+    class: "main",
+    onclick() {
+      if (copyFrom(field)) copy.textContent = words.copied;
+    },
+  });
   const asFrame = html("input", { type: "checkbox", onchange: write });
 
   function write() {
@@ -34,14 +35,15 @@ function linkPart({ words, is_private }, host) {
   return [html("h2", {}, words.link), field, html("div", { class: "choice" }, options, copy), ...notes.filter(Boolean).map((note) => html("p", {}, note))];
 }
 
-function filePart(kind, { words, title, endings }, { player }) {
+function filePart(kind, { words, title, endings }, host) {
+  const { player } = host;
   const status = html("p", { role: "status" });
   async function onclick() {
     if (save.ariaDisabled) return;
     save.ariaDisabled = true;
     status.textContent = words.preparing;
     try {
-      const response = await fetch(new URL(`../files/${kind}?${player.link}&lang=${player.root.lang}`, import.meta.url));
+      const response = await fetch(new URL(`../files/${kind}?${host.address}&lang=${player.root.lang}`, import.meta.url));
       if (response.ok) download(fileName(title, endings[kind]), await response.blob());
       status.textContent = response.ok ? "" : await response.text();
     } catch {

@@ -12,7 +12,7 @@ export default (root, mayScrollDown) => {
   const outside = (inner, outer) => Math.max(sideways(inner, outer), upOrDown(inner, outer));
   const note = (pixels, fault) => pixels > SLACK && faults.push(`${fault} by ${Math.round(pixels)} px`);
 
-  for (const page of [document.documentElement, document.querySelector(".stMain")]) {
+  for (const page of all("html, .stMain", document)) {
     note(page.scrollWidth - page.clientWidth, "the page scrolls sideways");
     if (!mayScrollDown) note(page.scrollHeight - page.clientHeight, "the page scrolls down");
   }

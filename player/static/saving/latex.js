@@ -4,6 +4,7 @@ import { filledTex } from "../templates.js";
 import { inAscii } from "./digits.js";
 
 const TOKEN = /\\[a-zA-Z]+|\\.|#\d|./gsu;
+const NUMBER = /^[\d.]+$/;
 const SPELLINGS = { "–": "\\text{--}", "×": "\\times ", "·": "\\cdot ", "∞": "\\infty ", "…": "\\dots " };
 
 // Takes a token off the front, or the inside of a group in braces.
@@ -24,7 +25,10 @@ function expanded(tokens, outerMacros) {
   const done = [];
   while (tokens.length) {
     if (tokens[0] === "{") {
-      done.push("{", ...expanded(takeArgument(tokens), macros), "}");
+      const inside = expanded(takeArgument(tokens), macros);
+      // Slots and macros leave braces round plain numbers. Only an argument needs them.
+      const isArgument = /^[\\^_}\]]/.test(done.at(-1) ?? "");
+      done.push(...(!isArgument && NUMBER.test(inside.join("")) ? inside : ["{", ...inside, "}"]));
       continue;
     }
     const token = tokens.shift();

@@ -35,15 +35,17 @@ async function wholeTable({ player, scene }, panel) {
 async function saveTable(stage, panel, opener) {
   const view = stage.view();
   const name = nameFor(stage, panel.title, "csv");
-  Object.assign(opener, { disabled: true, ariaBusy: true });
+  const save = (table) => download(name, new Blob([asCsv(table, view)], { type: "text/csv" }));
+  if (opener.ariaBusy) return;
+  opener.ariaBusy = true;
   try {
-    download(name, new Blob([asCsv(await wholeTable(stage, panel), view)], { type: "text/csv" }));
+    save(await wholeTable(stage, panel));
   } catch (error) {
     if (!error.expected) throw error;
-    stage.dialog.close();
-    stage.player.tell([error.reason ?? view.labels.offline]);
+    const reason = html("p", {}, error.reason ?? view.labels.offline);
+    if (opener.isConnected) openMenu(opener, reason, button(view.labels.save_part, { onclick: () => save(panel) }));
   } finally {
-    Object.assign(opener, { disabled: false, ariaBusy: null });
+    opener.ariaBusy = null;
   }
 }
 
