@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from time import thread_time
 from urllib.parse import parse_qsl
@@ -12,7 +12,7 @@ import orjson
 from boostscope.exports.archive import Archive, as_json
 from boostscope.exports.clicks import all_clicks, first_clicks, needs_server, targets_of
 from boostscope.problem import Problem
-from boostscope.runs.links import Link, read_focus, read_position
+from boostscope.runs.links import read_focus, read_position
 from boostscope.runs.position import Position
 from boostscope.runs.run import Run
 from boostscope.story.batches import rows_on_show

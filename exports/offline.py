@@ -17,10 +17,9 @@ from boostscope.exports.inlining import (
     source_of,
     styles,
 )
-from boostscope.runs.links import Link, run_query
+from boostscope.runs.links import run_query
 from boostscope.runs.memory import remembered
 from boostscope.runs.run import Run
-from boostscope.story.walkthrough import open_chapter
 from boostscope.wording import LANGUAGE, text
 
 HOST = "offline-host.js"

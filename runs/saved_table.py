@@ -16,7 +16,13 @@ from boostscope.problem import Problem
 from boostscope.runs.saved_format import Numbers, SavedColumn, SavedRows, SavedTable
 from boostscope.runs.settings import PAGE_SETTINGS
 
-MOST_ROWS, MOST_FEATURES, MOST_CLASSES, MOST_CELLS, MOST_MARGINS = 500_000, 1000, 100, 10**7, 5 * 10**6
+MOST_ROWS, MOST_FEATURES, MOST_CLASSES, MOST_CELLS, MOST_MARGINS = (
+    500_000,
+    1000,
+    100,
+    10**7,
+    5 * 10**6,
+)
 # A smaller table is written out in numbers that a person can read.
 MOST_LISTED_CELLS = 100_000
 # Every row's name takes the room of the longest.

@@ -23,11 +23,13 @@ RUN = Run.of(TABLE).changed({"max_depth": 4})
 SVG = "{http://www.w3.org/2000/svg}"
 # Draws a formula as the player does, and from its LaTeX with none of our macros or symbols.
 BOTH_WAYS = """async (formulas) => {
-    const [{ typeset }, { asLatex }] = await Promise.all([import("templates.js"), import("saving/latex.js")]);
+    const { typeset } = await import("templates.js");
+    const { asLatex } = await import("saving/latex.js");
+    const strict = (code) => (code === "unicodeTextInMathMode" ? "error" : "ignore");
     const seen = (formula) => formula.querySelector(".katex-html").textContent;
     return formulas.map((formula) => {
         const [latex, element] = [asLatex(...formula), document.createElement("div")];
-        katex.render(latex, element, { strict: (code) => (code === "unicodeTextInMathMode" ? "error" : "ignore") });
+        katex.render(`\\\\displaystyle ${latex}`, element, { strict });
         return { latex, shown: seen(typeset(...formula)), saved: seen(element) };
     });
 }"""
@@ -36,7 +38,9 @@ BOTH_WAYS = """async (formulas) => {
 @pytest.fixture(scope="module")
 def awkward_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("offline") / "awkward.html"
-    path.write_bytes(page_of(Binding(RUN, Allowance(110, 10**9, 10**9, 60), Allowance(1, 10**9, 10**9, 60))))
+    path.write_bytes(
+        page_of(Binding(RUN, Allowance(110, 10**9, 10**9, 60), Allowance(1, 10**9, 10**9, 60)))
+    )
     return path
 
 
@@ -123,7 +127,9 @@ def test_the_latex_stands_alone_and_reads_as_the_formula_on_screen(opened):
             assert result["saved"] == result["shown"], result
 
     tiny = [r"x = \frac{@a}{@b} @b", {"a": "−1.5×10⁻¹²", "b": "3"}, ""]
-    assert app.page.evaluate(BOTH_WAYS, [tiny])[0]["latex"] == r"x = \frac{{-1.5\times 10^{-12}}}{3} 3"
+    assert (
+        app.page.evaluate(BOTH_WAYS, [tiny])[0]["latex"] == r"x = \frac{-1.5\times 10^{-12}}{3} 3"
+    )
     for name in NAMES + MORE_NAMES:
         (result,) = app.page.evaluate(BOTH_WAYS, [[r"\text{@name}", {"name": name}, ""]])
         assert result["shown"].split() == result["saved"].split() == name.split()

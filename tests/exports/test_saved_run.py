@@ -36,7 +36,7 @@ ODD_VALUES = [None, True, -1, 0, 2, 0.5, 1e39, 10**30, "", "x", "custom", [], [[
         *(f"data={name}" for name in BUILT_IN_NAMES),
         "data=moons&size=40&noise=0.5&missing_share=0.1",
         "data=pima&zeros_missing=false&booster=dart&notation=paper&seed=3",
-        "data=students&objective=custom&edits=cell:A:1:,add:1:0:2:70,split:1:1::1:9.5:left",
+        "data=students&objective=custom&edits=cell:A:1:,add:1:0:1:70,split:1:1::1:9.5:left",
     ],
 )
 def test_a_run_on_a_built_in_table_reopens_as_the_same_link(query):
@@ -79,7 +79,10 @@ def test_a_file_of_version_1_opens_whole():
     assert link.position == Position(2, 1, "leaves")
     assert (table.name, table.title) == ("file-a46168b8b822fbb2", "期末.csv")
     assert [column.name for column in table.features] == ["学习时长", "tutor", "enrolled"]
-    assert (table.features[1].categories, table.target.categories) == (("no", "yes"), ("fail", "pass"))
+    assert (table.features[1].categories, table.target.categories) == (
+        ("no", "yes"),
+        ("fail", "pass"),
+    )
     assert (table.features[2].time_unit, table.features[2].time_origin) == ("D", "2024-09-01")
     assert table.training.weights.tolist() == [1, 2, 1, 1, 0.5, 1]
     assert table.held_out.names.tolist() == ["7", "8"]

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*is deprecated:UserWarning")
 FOLLOWED = [
     "data=students",
     "data=students&gamma=300&reg_alpha=2&notation=paper",
-    "data=students&edits=cell:A:1:3,remove:B,add:1::2:61",
+    "data=students&edits=cell:A:2:3,remove:B,add:1:0::61",
     "data=students&objective=custom&loss_formula=(y-m)^2/2%2Blog(cosh(y-m))%2Babs(m)",
     "data=students&booster=dart&rate_drop=1",
     "data=pima&rounds=4",
@@ -64,7 +65,8 @@ def test_the_script_grows_the_same_model(query):
     assert text("exports.script.differs") not in script
     booster, X = results_of(script)["booster"], run.prepared_table.training.X
     if query not in LINEAR:
-        assert_same_trees(trained(run), library_trees(booster))
+        ours = SimpleNamespace(model=model_of(run), params=trained(run).params)
+        assert_same_trees(ours, library_trees(booster))
     margins = library_predict(booster, X, output_margin=True)
     np.testing.assert_allclose(model_of(run).predict(X, True), margins, rtol=1e-4, atol=1e-4)
 

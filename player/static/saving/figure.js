@@ -11,7 +11,7 @@ const PNG_WIDTH = 2400;
 const LONGEST_SIDE = 16_000;
 const MOST_PIXELS = 16_000_000;
 const LEAF_EMS = 11;
-const LEVEL_EMS = 7;
+const LEVEL_EMS = 8.5;
 
 // The shapes for an element and all within it, in the coordinates of the window.
 function trace(node) {
@@ -35,21 +35,21 @@ function boundsOf(shapes) {
   return bounds;
 }
 
-export function asSvg(body, heading) {
+export function asSvg(body, heading, background) {
   const { fontFamily, fontSize } = getComputedStyle(body);
   const family = { "font-family": `${fontFamily}, Calibri, Arial, "Noto Sans CJK SC", "Microsoft YaHei", sans-serif` };
   const shapes = svg("g", family, trace(body));
   const inside = boundsOf(shapes);
   const size = Number.parseFloat(fontSize);
   const look = { "font-size": size, "font-weight": 600, fill: paintOf(getComputedStyle(body).color).colour };
-  const title = svg("text", { x: inside.x, y: inside.y - size, ...look }, heading.textContent);
-  const figure = svg("g", family, title, shapes);
+  const title = svg("text", { x: inside.x, y: inside.y - size, ...look }, heading);
+  const figure = svg("g", family, heading && title, shapes);
 
   const bounds = boundsOf(figure);
   const [x, y] = [bounds.x, bounds.y].map((start) => Math.floor(start - MARGIN));
   const [width, height] = [bounds.width, bounds.height].map((length) => Math.ceil(length + 2 * MARGIN));
-  const fill = paintOf(getComputedStyle(heading.closest(".card, dialog")).backgroundColor).colour;
-  const page = svg("svg", { width, height, viewBox: [x, y, width, height].join(" ") }, svg("title", {}, heading.textContent), svg("rect", { x, y, width, height, fill }), figure);
+  const fill = paintOf(background).colour;
+  const page = svg("svg", { width, height, viewBox: [x, y, width, height].join(" ") }, svg("title", {}, heading), svg("rect", { x, y, width, height, fill }), figure);
   // XML has no way to hold a control character.
   const source = new XMLSerializer().serializeToString(page).replace(/[\p{Cc}\ufffe\uffff]/gu, " ").toWellFormed();
   return { source: `<?xml version="1.0" encoding="UTF-8"?>\n${source}\n`, width, height };

@@ -19,13 +19,19 @@ function takeArgument(tokens) {
   return tokens.splice(0, end + 1).slice(1, -1);
 }
 
+function unwrapped(tokens) {
+  const rest = [...tokens];
+  const first = takeArgument(rest);
+  return rest.length ? tokens : first;
+}
+
 // As in TeX, a definition lasts to the end of its group.
 function expanded(tokens, outerMacros) {
   const macros = new Map(outerMacros);
   const done = [];
   while (tokens.length) {
     if (tokens[0] === "{") {
-      const inside = expanded(takeArgument(tokens), macros);
+      const inside = unwrapped(expanded(takeArgument(tokens), macros));
       // Slots and macros leave braces round plain numbers. Only an argument needs them.
       const isArgument = /^[\\^_}\]]/.test(done.at(-1) ?? "");
       done.push(...(!isArgument && NUMBER.test(inside.join("")) ? inside : ["{", ...inside, "}"]));

@@ -55,7 +55,9 @@ export function savePanel(stage, panel, opener) {
   const choice = (ending, encode) => {
     async function onclick() {
       menu.hidePopover();
-      const draw = (body) => asSvg(body, section.querySelector("h2"));
+      const { backgroundColor } = getComputedStyle(section.closest(".card, dialog"));
+      // The title of a draggable chart is an invitation, which a slide cannot keep.
+      const draw = (body) => asSvg(body, panel.draggable ? "" : panel.title, backgroundColor);
       const figure = panel.kind === "tree" ? withWholeTree(stage, panel, draw) : draw(section.querySelector(".body"));
       download(nameFor(stage, panel.title, ending), await encode(figure));
     }

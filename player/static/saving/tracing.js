@@ -88,7 +88,7 @@ export function boxShape(element) {
   const style = getComputedStyle(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   const sign = getComputedStyle(element, "::before").content.match(/^"(.+?)"/)?.[1];
-  if (sign && element.matches(".key")) return [svg("text", { x, ...lettering(style, y + height / 2, width), ...paint("fill", style.color) }, sign)];
+  if (sign && element.matches(".key")) return [svg("text", { x, ...lettering(style, y + 0.9 * height, width), ...paint("fill", style.color) }, sign)];
 
   const frame = style.outlineStyle === "solid" && !element.matches(":focus") ? "outline" : "borderTop";
   const thickness = Number.parseFloat(style[`${frame}Width`]);
