@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from boostscope.datasets import made_up, penguins, pima, shapes, students
+from boostscope.datasets import made_up, penguins, pima, shapes, students, tiny
 from boostscope.datasets.table import Table
 from boostscope.problem import Problem
 from boostscope.wording import LANGUAGE
@@ -19,13 +19,13 @@ LOADERS: dict[str, Callable[[], Table]] = {
     "ranking": made_up.searches,
 }
 BUILT_IN_NAMES = tuple(LOADERS)
-LOADERS |= shapes.SHAPES
+LOADERS |= shapes.SHAPES | tiny.TINY_TABLES
 
 
 def built_in(name: str) -> Table:
     """The table as published. Pima's zeros are still zeros: see `Table.with_zeros_missing`."""
     if name not in LOADERS:
-        raise Problem("problems.unknown_table", name=name, known=", ".join(LOADERS))
+        raise Problem("problems.unknown_table", name=name, known=", ".join(BUILT_IN_NAMES))
     return loaded(name, LANGUAGE.get())
 
 

@@ -17,6 +17,7 @@ from boostscope.runs.position import Position
 from boostscope.runs.run import Run
 from boostscope.story.batches import rows_on_show
 from boostscope.story.chapter import Chapter, Outline
+from boostscope.story.help.glossary import help_content
 from boostscope.story.walkthrough import chapter_at
 
 # A place, wherever an outline or a panel names one.
@@ -167,7 +168,9 @@ class Binding:
             outline = self.outline_for_file(bound.outline)
             chapters.append(self.archive.add({"chapter": outline, "row_paths": as_is(paths)}))
         root = {"chapters": chapters, "views": self.views, "aliases": self.aliases()}
-        return self.archive.closed(root | {"wording": wording})
+        return self.archive.closed(
+            root | {"wording": wording, "help": orjson.Fragment(help_content())}
+        )
 
 
 def as_is(value: object) -> orjson.Fragment:

@@ -18,6 +18,7 @@ PAGES = (
     HOME,
     "playground",
     "model",
+    "pitfalls",
 )
 AWAITED = "awaited_link"
 WANTED = "wanted_page"

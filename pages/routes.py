@@ -58,9 +58,17 @@ def scenes_in_their_language(request: Request) -> Response:
     return Response(batch, headers={"Cache-Control": "no-store"}, media_type="application/json")
 
 
+def help_texts(request: Request) -> Response:
+    from boostscope.story.help.glossary import help_content
+
+    with speaking(language_for(request.query_params.get("lang"))):
+        return Response(help_content(), media_type="application/json")
+
+
 def player_routes() -> list[BaseRoute]:
     return [
         Route(f"{player_path()}/scenes/{{page}}", scenes),
         Route(f"{player_path()}/files/{{kind}}", run_as_file),
+        Route(f"{player_path()}/help", help_texts),
         Mount(static_path(), StaticFiles(directory=STATIC_FOLDER)),
     ]

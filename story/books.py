@@ -12,6 +12,7 @@ BOOK_MODULES = {
     "walkthrough": "boostscope.story.walkthrough",
     "playground": "boostscope.story.playground.book",
     "model": "boostscope.story.model.book",
+    "pitfalls": "boostscope.story.help.pitfalls",
 }
 
 

@@ -9,6 +9,7 @@ from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
 from boostscope.story.chapter import Chapter, Outline
+from boostscope.story.help.cases import mismatch_notes
 from boostscope.story.outline import outline_of
 from boostscope.story.panels import Panel
 from boostscope.story.pictures.tree_drawing import draw_tree
@@ -54,6 +55,7 @@ class WalkthroughChapter(Chapter):
 
     def scene(self, index: int, focus: Focus | None = None) -> Scene:
         scene = super().scene(index, focus)
+        scene.notes = [*scene.notes, *mismatch_notes(self.run, self.steps[index])]
         if self.run.edits:
             table_edits.add_undo(self.view, scene, focus or Focus())
         return scene

@@ -29,7 +29,7 @@ SOURCES = [
 # Slots, TeX commands, and the names that stay as they are in every language.
 NOT_WORDS = re.compile(
     r"\{\w+(?:[!:][^}]*)?\}|[@#]\(?\w+|\\(?:operatorname|htmlClass|begin|end)\{\w+\}"
-    r"|\\[a-zA-Z]+|\w+(?:\\_\w+)+|[A-Z]{3,}"
+    r"|\\[a-zA-Z]+|\w+(?:\\_\w+)+|[A-Z]{3,}|exact|hist"
 )
 
 

@@ -20,7 +20,10 @@ export class Controls {
     this.scrubber = html("input", { type: "range", min: 0, oninput: () => player.scrubTo(this.scrubber.valueAsNumber) });
     this.trees = html("div", { class: "trees" });
     this.stages = html("nav", { class: "stages" });
-    this.bar = html("div", { class: "card transport" }, this.back, this.play, this.next, this.pace, this.scrubber, this.trees);
+    this.present = button("", { class: "link present", onclick: () => player.presenter.enter() });
+    this.help = button("", { class: "link", onclick: () => player.glossary.open() });
+    const aids = html("div", { class: "aids" }, this.present, this.help);
+    this.bar = html("div", { class: "card transport" }, this.back, this.play, this.next, this.pace, this.scrubber, this.trees, aids);
   }
 
   show({ chapter, index }) {
@@ -46,6 +49,8 @@ export class Controls {
     this.chapter = chapter;
     this.back.textContent = labels.back;
     this.next.textContent = labels.next;
+    this.present.textContent = labels.present;
+    this.help.textContent = labels.help;
     this.showPlaying(player.playing);
     options(this.pace, ["step", "stage", "tree"].map((pace) => [pace, labels[`pace_${pace}`]]), player.pace);
     this.pace.setAttribute("aria-label", labels.pace);

@@ -25,7 +25,8 @@ function batchAt(place) {
   const values = { ...scene.values };
   for (const [name, column] of Object.entries(cursor?.columns ?? {})) values[name] = column[cursor.start];
   const actions = scene.actions.filter(({ focus }) => views.has(`${here}&${fill(focus, values)}`));
-  const scenes = [{ ...scene, actions, panels: scene.panels.map((_, at) => at) }];
+  const notes = scene.notes.filter(({ leads }) => !leads.length);
+  const scenes = [{ ...scene, actions, notes, panels: scene.panels.map((_, at) => at) }];
   const content = { chapter, row_paths, first: index, scenes, panels: scene.panels };
   return { link: "", language: document.documentElement.lang, table: "", asked: place, index, focused: place !== here && !aliases.has(place), content };
 }
@@ -38,6 +39,8 @@ const host = {
     throw { expected: true, reason: root.wording[isClick ? "no_view" : "no_step"] };
   },
   act: () => player.tell([root.wording.no_view]),
+  // The file has no other page to lead to.
+  help: async () => ({ ...root.help, pitfalls: null }),
   onStep(link) {
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", `#${link.slice(1)}`), ADDRESS_MILLISECONDS);

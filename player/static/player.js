@@ -3,6 +3,8 @@
 
 import { Controls } from "./controls.js";
 import { button, html } from "./dom.js";
+import { Glossary } from "./help/glossary.js";
+import { Presenter } from "./help/presenter.js";
 import { Library } from "./library.js";
 import { Stage } from "./stage.js";
 
@@ -13,7 +15,7 @@ const BREATH_MILLISECONDS = 40;
 const PAUSE_MILLISECONDS = 600;
 
 export class Player {
-  // The host has request(link, place, alone) for a batch, onStep(link) and act(request).
+  // The host has request(link, place, alone) for a batch, onStep(link), act(request) and help().
   constructor(parent, host) {
     Object.assign(this, { host, pace: "step", playing: false });
     this.stage = new Stage(this);
@@ -36,9 +38,12 @@ export class Player {
       stage.dialog,
       this.alert,
     );
+    this.glossary = new Glossary(this);
+    this.presenter = new Presenter(this);
+    controls.bar.append(this.presenter.bar);
     parent.append(this.root);
     document.addEventListener("keydown", (event) => this.root.isConnected && this.onKey(event));
-    new ResizeObserver(() => this.step && stage.redraw()).observe(stage.panels);
+    new ResizeObserver(() => this.step && this.root.isConnected && stage.redraw()).observe(stage.panels);
   }
 
   // Takes a batch of a new run. On the same table, the learner keeps their place.
@@ -196,6 +201,11 @@ export class Player {
   onKey(event) {
     const { target, key } = event;
     const { stage } = this;
+    // A clicker has no other way to close an enlarged panel.
+    if (stage.dialog.open && this.presenter.isOn && /^(Page|\d$)/.test(key) && !target.closest("input")) {
+      event.preventDefault();
+      return stage.dialog.close();
+    }
     const typing = target.closest("input:not([type=range]), textarea, select, dialog, [role=dialog], [role=listbox], [role=radiogroup]");
     if (!this.step || typing || event.altKey || event.ctrlKey || event.metaKey) return;
     const onHandle = target.closest(".handle");
@@ -208,7 +218,10 @@ export class Player {
       Home: onHandle && slide(-Infinity),
       End: onHandle && slide(Infinity),
       Escape: onHandle && (() => this.root.focus({ preventScroll: true })),
+      PageUp: () => this.move(-1),
+      PageDown: () => this.move(1),
       " ": !target.closest("button, a, summary") && (() => this.togglePlay()),
+      ...(onHandle ? { PageDown: this.presenter.keys.PageDown } : this.presenter.keys),
     };
     if (!actions[key]) return;
     event.preventDefault();

@@ -87,6 +87,7 @@ export class Stage {
     this.onScreen = scene.panels.map((panel, at) => kept[at] || ready.panels[at] || drawPanel(slots[at], panel, view));
     for (const { drawn } of this.onScreen) drawn.update(view);
     this.fitFormula();
+    this.player.presenter.show(this);
     if (scene.dialog) this.enlarge(scene.dialog);
   }
 

@@ -12,6 +12,7 @@ const STYLE_SHEETS = [
   "panels.css",
   "saving/style.css",
   "playground/style.css",
+  "help/style.css",
   "model/style.css",
 ];
 const here = (name) => new URL(name, import.meta.url);
@@ -62,6 +63,10 @@ class Host {
 
   request(link, place, alone) {
     return request(this, link, place, alone ? ONE_STEP : {});
+  }
+
+  async help() {
+    return (await fetch(here(`../help?lang=${this.player.root.lang}`))).json();
   }
 
   // Draws the run with other settings. If they are refused, Streamlit will say why.
