@@ -7,10 +7,18 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import NoReturn
 
-from boostscope.cli_data import add_run_arguments, run_from
+from boostscope.cli_data import (
+    add_reading_arguments,
+    add_run_arguments,
+    add_table_arguments,
+    opened,
+    run_from,
+    table_from,
+)
 from boostscope.cli_export import add_export_arguments
 from boostscope.problem import Problem
 from boostscope.wording import text
@@ -28,9 +36,16 @@ def build_parser() -> argparse.ArgumentParser:
     parser = OneLineParser(prog="boostscope", description=text("cli.about"))
     parser.add_argument("--port", type=int, metavar="N", help=text("cli.port"))
     parser.add_argument("--classroom", action="store_true", help=text("cli.classroom"))
+    parser.add_argument("--data", metavar="FILE", help=text("data.cli.offer"))
+    add_reading_arguments(parser)
     parser.set_defaults(action=serve)
 
     commands = parser.add_subparsers(metavar="COMMAND")
+    command = commands.add_parser("inspect", help=text("data.cli.inspect"))
+    add_table_arguments(command)
+    command.add_argument("--json", action="store_true", help=text("data.cli.json"))
+    command.set_defaults(action=inspect)
+
     command = commands.add_parser("train", help=text("cli.train"))
     add_run_arguments(command)
     command.add_argument("--model", type=Path, metavar="FILE", help=text("cli.model"))
@@ -49,6 +64,10 @@ def serve(arguments: argparse.Namespace) -> None:
         if not 0 < port < 2**16:
             raise Problem("problems.bad_port", port=port)
         options += ["--server.port", str(port)]
+    if arguments.data:
+        from boostscope.runs.shelves import offer
+
+        offer(table_from(arguments))
     if arguments.classroom:
         # The address is announced before the server starts, so the port must not drift.
         port = port or USUAL_PORT
@@ -64,6 +83,16 @@ def own_addresses() -> list[str]:
 
     found = [str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
     return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [socket.gethostname()]
+
+
+def inspect(arguments: argparse.Namespace) -> None:
+    from boostscope.story.inspection import summary_lines, summary_of
+
+    summary = summary_of(*opened(arguments))
+    if arguments.json:
+        print(json.dumps(asdict(summary), ensure_ascii=False, indent=2))
+    else:
+        print(*summary_lines(summary), sep="\n")
 
 
 def train(arguments: argparse.Namespace) -> None:

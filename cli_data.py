@@ -1,19 +1,61 @@
 """Turns the command line's DATA and its options into a table, and into a run."""
 
 import argparse
-from typing import TYPE_CHECKING
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from boostscope.datasets import BUILT_IN_NAMES, Table, built_in
+from boostscope.datasets.catalogue import LOADERS
+from boostscope.datasets.choices import DATE_ORDERS, DECIMALS, KINDS, SEPARATORS, TASKS, USUAL_MISSING, Choices
+from boostscope.datasets.limits import MEGABYTE, MOST_MEGABYTES
 from boostscope.problem import Problem
 from boostscope.wording import text
 
 if TYPE_CHECKING:
-    from boostscope.datasets import Table
+    from boostscope.datasets.reading import Reading
     from boostscope.runs.run import Run
+
+# One for each of the `Choices`.
+READING_OPTIONS: dict[str, dict[str, Any]] = {
+    "target": {"metavar": "COL"},
+    "task": {"choices": TASKS},
+    "positive": {"metavar": "CLASS"},
+    "weight": {"metavar": "COL"},
+    "query": {"metavar": "COL"},
+    "held_out": {"metavar": "SHARE", "type": float},
+    "kind": {"metavar": "COL=KIND"},
+    "missing": {"metavar": "VALUE"},
+    "not_missing": {"metavar": "VALUE"},
+    "header": {"metavar": "LINE", "type": int},
+    "sheet": {"metavar": "NAME"},
+    "encoding": {"metavar": "NAME"},
+    "separator": {"choices": SEPARATORS},
+    "decimal": {"choices": DECIMALS},
+    "date_order": {"choices": DATE_ORDERS},
+}
+REPEATED = {"kind", "missing", "not_missing"}
+
+
+def option_for(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def add_reading_arguments(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(text("data.cli.group"))
+    for name, details in READING_OPTIONS.items():
+        repeated: dict[str, Any] = {"action": "append", "default": []} if name in REPEATED else {}
+        group.add_argument(option_for(name), help=text(f"data.cli.{name}"), **details, **repeated)
+
+
+def add_table_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help=text("cli.data"))
+    add_reading_arguments(command)
 
 
 def add_run_arguments(command: argparse.ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", help=text("cli.data"))
-    command.add_argument("--target", metavar="COL", help=text("cli.target"))
+    add_table_arguments(command)
     command.add_argument("--rounds", metavar="N", help=text("cli.rounds"))
     command.add_argument("--preset", metavar="NAME", help=text("cli.preset"))
     command.add_argument(
@@ -21,15 +63,57 @@ def add_run_arguments(command: argparse.ArgumentParser) -> None:
     )
 
 
-def table_from(arguments: argparse.Namespace) -> "Table":
-    from boostscope.datasets import built_in
+def choices_from(arguments: argparse.Namespace) -> Choices:
+    kinds = {}
+    for pair in arguments.kind:
+        name, _, kind = pair.rpartition("=")
+        if not name or kind not in KINDS:
+            raise Problem("reading.problems.bad_kind", value=pair, known=", ".join(KINDS))
+        kinds[name] = kind
+    real = [word.lower() for word in arguments.not_missing]
+    missing = [word for word in (*USUAL_MISSING, *arguments.missing) if word.lower() not in real]
+    given = {name: getattr(arguments, name) for name in READING_OPTIONS.keys() - REPEATED}
+    given = {name: value for name, value in given.items() if value is not None}
+    return Choices(kinds=kinds, missing=tuple(missing), **given)
+
+
+def file_bytes(path: Path) -> bytes:
+    """One byte past the limit is enough to refuse a file."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MOST_MEGABYTES * MEGABYTE + 1)
+    except FileNotFoundError:
+        known = ", ".join(BUILT_IN_NAMES)
+        raise Problem("reading.problems.no_file", name=path, known=known) from None
+    except OSError as error:
+        raise Problem("reading.problems.cannot_read", path=path, reason=error.strerror) from None
+
+
+def opened(arguments: argparse.Namespace) -> tuple[Table, "Reading | None"]:
+    """The table that DATA names and, if that is a file, how it was read."""
+    path, choices = Path(arguments.data), choices_from(arguments)
+    if arguments.data.lower() not in LOADERS or path.is_file():
+        data = file_bytes(path)
+        from boostscope.datasets.reading import read
+
+        reading = read(data, os.fsencode(path.name).decode(errors="replace"), choices)
+        return reading.table, reading
 
     table = built_in(arguments.data.lower())
-    if arguments.target and arguments.target.lower() != table.target.name.lower():
+    for name in READING_OPTIONS.keys() - {"target"}:
+        if getattr(arguments, name) not in (None, []):
+            raise Problem("reading.problems.built_in", option=option_for(name), table=table.name)
+    if choices.target and choices.target.lower() != table.target.name.lower():
         target = table.target.name
-        raise Problem(
-            "problems.wrong_target", table=table.name, target=target, value=arguments.target
-        )
+        raise Problem("problems.wrong_target", table=table.name, target=target, value=choices.target)
+    return table, None
+
+
+def table_from(arguments: argparse.Namespace) -> Table:
+    """Says on standard error what was dropped or retyped."""
+    table, reading = opened(arguments)
+    for note in reading.notes if reading else ():
+        print(text("data.cli.note", note=note), file=sys.stderr)
     return table
 
 
