@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from boostscope.datasets import BUILT_IN_NAMES, Table, built_in
 from boostscope.datasets.catalogue import LOADERS
-from boostscope.datasets.choices import DATE_ORDERS, DECIMALS, KINDS, SEPARATORS, TASKS, USUAL_MISSING, Choices
+from boostscope.datasets.choices import (
+    DATE_ORDERS,
+    DECIMALS,
+    KINDS,
+    SEPARATORS,
+    TASKS,
+    USUAL_MISSING,
+    Choices,
+)
 from boostscope.datasets.limits import MEGABYTE, MOST_MEGABYTES
 from boostscope.problem import Problem
 from boostscope.wording import text
@@ -105,7 +113,9 @@ def opened(arguments: argparse.Namespace) -> tuple[Table, "Reading | None"]:
             raise Problem("reading.problems.built_in", option=option_for(name), table=table.name)
     if choices.target and choices.target.lower() != table.target.name.lower():
         target = table.target.name
-        raise Problem("problems.wrong_target", table=table.name, target=target, value=choices.target)
+        raise Problem(
+            "problems.wrong_target", table=table.name, target=target, value=choices.target
+        )
     return table, None
 
 

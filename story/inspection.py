@@ -39,10 +39,14 @@ class Summary:
 def summary_of(table: Table, reading: "Reading | None" = None) -> Summary:
     """Without a reading, the table is a built-in one."""
     training, held_out = len(table.training), len(table.held_out or ())
-    columns = built_in_columns(table) if reading is None else [
-        ColumnSummary(field.name, field.shown_kind, field.missing, field.unreadable)
-        for field in reading.preview.fields
-    ]
+    columns = (
+        built_in_columns(table)
+        if reading is None
+        else [
+            ColumnSummary(field.name, field.shown_kind, field.missing, field.unreadable)
+            for field in reading.preview.fields
+        ]
+    )
     return Summary(
         rows=len(reading.preview.lines) if reading else training + held_out,
         training_rows=training,

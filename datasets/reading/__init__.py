@@ -10,7 +10,16 @@ from boostscope.datasets.reading.formats import open_source
 from boostscope.datasets.reading.preview import Preview, preview_of
 from boostscope.datasets.reading.source import Source
 
-__all__ = ["Field", "Preview", "Reading", "Source", "open_source", "preview_of", "read", "reading_of"]
+__all__ = [
+    "Field",
+    "Preview",
+    "Reading",
+    "Source",
+    "open_source",
+    "preview_of",
+    "read",
+    "reading_of",
+]
 
 
 def read(data: bytes, name: str, choices: Choices | None = None) -> Reading:

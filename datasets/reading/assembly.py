@@ -101,7 +101,9 @@ def notes_on(fields: list[Field]) -> list[Note]:
     for field in fields:
         for note in [Note(f"reading.aside.{field.aside}")] if field.aside else field.notes:
             columns.setdefault((note.code, tuple(note.values.items())), []).append(field.name)
-    return [Note(code, columns=listed(names), **dict(rest)) for (code, rest), names in columns.items()]
+    return [
+        Note(code, columns=listed(names), **dict(rest)) for (code, rest), names in columns.items()
+    ]
 
 
 def check_weights(weight: Field, table: Table, lines: Indices) -> None:
@@ -126,7 +128,9 @@ def held_out_rows(
         return rows, rows[:0]
     count = int(groups[-1]) + 1
     drawn = np.zeros(count, np.bool_)
-    drawn[np.random.RandomState(0).permutation(count)[: min(round(share * count), count - 1)]] = True
+    drawn[np.random.RandomState(0).permutation(count)[: min(round(share * count), count - 1)]] = (
+        True
+    )
     is_held = drawn[groups]
     if target.classes:
         # Every class must be learnt from, however rare.
@@ -190,11 +194,15 @@ def objectives_for(target: Target) -> tuple[str, ...]:
     are_counts = values[0] >= 0 and not (values % 1).any()
     if target.task == "ranking":
         # NDCG's gain, 2 to the power of the label, needs small whole labels.
-        return ("rank:ndcg", "rank:pairwise") if are_counts and values[-1] < 32 else ("rank:pairwise",)
+        return (
+            ("rank:ndcg", "rank:pairwise") if are_counts and values[-1] < 32 else ("rank:pairwise",)
+        )
     return (*FOR_NUMBERS, "count:poisson") if are_counts else FOR_NUMBERS
 
 
-def opening_settings(X: NDArray[np.float32], target: Target, is_weighted: bool) -> dict[str, object]:
+def opening_settings(
+    X: NDArray[np.float32], target: Target, is_weighted: bool
+) -> dict[str, object]:
     trees_a_round = len(target.classes) if target.task == "multiclass" else 1
     settings: dict[str, object] = {
         "tree_method": "exact" if X.size * trees_a_round <= MOST_CELLS_FOR_EXACT else "hist",

@@ -81,7 +81,9 @@ def written_dates(texts: pa.Array, chosen_order: str, usual_order: str) -> Dates
     texts = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
     texts = pc.replace_substring_regex(texts, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     clock = pc.extract_regex(texts, f"^{TIME}$")
-    is_clock = np.asarray(clock.is_valid()) & np.asarray(pc.match_substring_regex(texts, ":|[.].*[.]"))
+    is_clock = np.asarray(clock.is_valid()) & np.asarray(
+        pc.match_substring_regex(texts, ":|[.].*[.]")
+    )
     times = np.where(is_clock, clock_seconds(clock.flatten()), np.nan)
 
     parts = pc.extract_regex(texts, DATE).flatten()

@@ -38,13 +38,15 @@ def read_delimited(data: bytes, chosen: str, progress: Progress) -> Source:
         check_outline(0, width)
         if width == 1:
             raise Problem("reading.problems.one_column")
-        # Arrow is ten times as quick, but takes only rows of one length, and no space before a quote.
+        # Arrow is far quicker, but takes only rows of one length, and no space before a quote.
         is_regular = separator != " " and f'{separator} "' not in "".join(lines)
         if is_regular and (columns := regular_columns(data, separator, width, progress)):
             source.columns = columns
         else:
             rows = split_lines(lines_of(data, progress), separator)
-            source.columns = columns_from(evened(rows, sample, source, data.endswith((b"\n", b"\r"))))
+            source.columns = columns_from(
+                evened(rows, sample, source, data.endswith((b"\n", b"\r")))
+            )
     except csv.Error:
         raise Problem("reading.problems.open_quote") from None
     check_last_quote(data, separator, source.columns)
@@ -82,7 +84,9 @@ def regular_columns(
         for batch in arrow_csv.open_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(column_names=names, block_size=block, use_threads=False),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],

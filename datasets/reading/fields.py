@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 
 from boostscope.datasets.choices import DECIMALS, Choices
 from boostscope.datasets.reading.dates import Dates, Floats, counted_dates, written_dates
-from boostscope.datasets.reading.numbers import LARGEST, decimal_mark, plain_numbers, written_numbers
+from boostscope.datasets.reading.numbers import (
+    LARGEST,
+    decimal_mark,
+    plain_numbers,
+    written_numbers,
+)
 from boostscope.datasets.reading.source import Note, shortened
 from boostscope.datasets.reading.words import Words, sample_of, words_of
 
@@ -60,7 +65,12 @@ class Field:
 
 
 def read_field(
-    name: str, cells: pa.ChunkedArray, kind: str, choices: Choices, mark: str, lines: NDArray[np.intp]
+    name: str,
+    cells: pa.ChunkedArray,
+    kind: str,
+    choices: Choices,
+    mark: str,
+    lines: NDArray[np.intp],
 ) -> Field:
     """An empty `kind` is worked out. `mark` is the decimal mark that the rest of the file uses."""
     column = Field(name, cells, choices)
@@ -86,7 +96,9 @@ def read_quantities(column: Field, kind: str, usual_mark: str, lines: NDArray[np
     mark = known_mark or usual_mark
     if not is_text:
         mark = "."
-    elif not known_mark and any(re.search(r"\d,\d" if mark == "." else r"\d[.,]\d", c) for c in sample):
+    elif not known_mark and any(
+        re.search(r"\d,\d" if mark == "." else r"\d[.,]\d", c) for c in sample
+    ):
         column.note("guessed_comma" if mark == "," else "guessed_point")
     elif mark == "," and any("," in cell for cell in sample):
         column.note("decimal_comma")
@@ -105,11 +117,17 @@ def read_quantities(column: Field, kind: str, usual_mark: str, lines: NDArray[np
     def suits(values: Floats) -> bool:
         failures = counts[np.isnan(values)]
         is_scale = len(values) <= FEW_VALUES and failures.max(initial=0) > 1
-        return bool(counts.sum() and failures.sum() <= (1 - ENOUGH) * counts.sum() + 1e-9 and not is_scale)
+        return bool(
+            counts.sum() and failures.sum() <= (1 - ENOUGH) * counts.sum() + 1e-9 and not is_scale
+        )
 
     # Most texts give themselves away at once, so the long way is spared for them.
     head = words.texts[:500]
-    if not kind and len(head) > FEW_VALUES and pc.sum(pc.match_substring_regex(head, r"\pN")).as_py() < 2:
+    if (
+        not kind
+        and len(head) > FEW_VALUES
+        and pc.sum(pc.match_substring_regex(head, r"\pN")).as_py() < 2
+    ):
         return
     numbers = written_numbers(words.texts, mark) if kind != "date" else None
     if numbers and (kind == "number" or suits(numbers.values)):

@@ -44,7 +44,9 @@ def find_header(rows: list[Row]) -> tuple[int, int]:
         has_header = 2 * sum(is_new(first[at], at, top) for at in texts) > len(texts) or not body
     if not has_header:
         # Values follow at once, so a short line above them is a row with gaps.
-        return 0, next(at for at in range(top + 1) if at == top or any(map(looks_numeric, rows[at])))
+        return 0, next(
+            at for at in range(top + 1) if at == top or any(map(looks_numeric, rows[at]))
+        )
 
     # Group names and units stand next to the names, and repeat themselves where names do not.
     candidates = [top]
@@ -52,7 +54,9 @@ def find_header(rows: list[Row]) -> tuple[int, int]:
         if len(candidates) == MOST_HEADER_LINES or (filled[line] and not is_wording(line)):
             break
         candidates += [line] * bool(filled[line])
-    names = max(candidates, key=lambda at: len({c for c in rows[at] if c and not UNIT.fullmatch(c)}))
+    names = max(
+        candidates, key=lambda at: len({c for c in rows[at] if c and not UNIT.fullmatch(c)})
+    )
     return names + 1, candidates[-1] + 1
 
 

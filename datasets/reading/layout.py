@@ -20,7 +20,9 @@ SAMPLE_LINES, SAMPLE_CELLS = 200, 20_000
 BLANK = r"^[\s,;\x{a0}\x{3000}\x1a]*$"
 # The line under the header of a Markdown table, or a dash for "no unit".
 RULE = r"^\s*(:?-+:?|={3,})?\s*$"
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|合计|总计|合計|小计)\s*[:：]?", re.I)
+TOTAL = re.compile(
+    r"(grand |sub)?(totals?|sum|summe|gesamt|合计|总计|合計|小计)\s*[:\uff1a]?", re.I
+)
 LONGEST_NAME = 200
 
 

@@ -77,7 +77,9 @@ def written_numbers(texts: pa.Array, decimal: str) -> Numbers:
     # An accountant writes zero as "$ -".
     is_nought = pc.and_(pc.equal(digits, "-"), pc.not_equal(before, ""))
     digits = pc.if_else(is_nought, "0", digits)
-    fits = pc.and_(pc.match_substring_regex(digits, WITH_DECIMAL[decimal]), pc.not_equal(digits, ""))
+    fits = pc.and_(
+        pc.match_substring_regex(digits, WITH_DECIMAL[decimal]), pc.not_equal(digits, "")
+    )
     digits = pc.replace_substring_regex(digits, "[,' ]" if decimal == "." else "[.' ]", "")
     digits = pc.if_else(fits, pc.replace_substring(digits, ",", "."), None)
     values = np.array(digits.cast(pa.float64()).to_numpy(zero_copy_only=False))

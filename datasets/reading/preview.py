@@ -112,4 +112,6 @@ def is_identifier(field: Field, position: int, is_unnamed: bool) -> bool:
         return bool((np.diff(values) == 1).all())
     # With no name to go by: long numbers that hardly recur and, unlike prices, are not round.
     is_long = is_unnamed and len(values) >= FEWEST_JUDGED and np.median(head) >= 1e5
-    return bool(is_long and np.mean(head % 10 == 0) < 0.3 and len(field.distinct) > 0.9 * len(values))
+    return bool(
+        is_long and np.mean(head % 10 == 0) < 0.3 and len(field.distinct) > 0.9 * len(values)
+    )

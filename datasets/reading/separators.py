@@ -13,7 +13,9 @@ from boostscope.datasets.choices import SEPARATORS
 
 SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?![^ \t\r\n])|([^ \t\r\n]+)')
 # What a cell would hold if it had been split in the wrong places.
-LEFTOVER = re.compile(r"[\t;|]|[^\d],\S|,[^\d\s]|^,|,$|,.*,\d{1,2}\b|\.\d+,|\d\s+[-+]?\d+\.\d|\d  +\d")
+LEFTOVER = re.compile(
+    r"[\t;|]|[^\d],\S|,[^\d\s]|^,|,$|,.*,\d{1,2}\b|\.\d+,|\d\s+[-+]?\d+\.\d|\d  +\d"
+)
 # Any text with spaces can be split at them, so they must fit clearly better than the rest.
 HANDICAP_OF_SPACES = 0.85
 

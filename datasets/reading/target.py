@@ -20,7 +20,9 @@ TARGET_NAME = re.compile(
     re.I,
 )
 CALENDAR_NAME = re.compile(r"(year|month|day|week|weekday)([ _]?(name|number))?|[年月日]份?", re.I)
-YES = re.compile(r"y|yes|true|t|pos|positive|pass(ed)?|good|ja|oui|s[ií]|是|有|好|通过|\+|>.*", re.I)
+YES = re.compile(
+    r"y|yes|true|t|pos|positive|pass(ed)?|good|ja|oui|s[ií]|是|有|好|通过|\+|>.*", re.I
+)
 NO = re.compile(r"n|no|false|f|neg|negative|nein|non|(not?|non)[\s_-].*|[否无不未非].*|-", re.I)
 MOST_COUNTED_CLASSES = 10
 
@@ -54,7 +56,9 @@ def usual_target(preview: Preview, taken: list[Field | None]) -> Field:
     if preview.source.target is not None:
         return preview.fields[preview.source.target]
     free = [field for field in preview.fields if field not in taken]
-    named = [field for field in free if TARGET_NAME.fullmatch(field.name) and field.aside != "empty"]
+    named = [
+        field for field in free if TARGET_NAME.fullmatch(field.name) and field.aside != "empty"
+    ]
     # A column "y" beside a column "x" may be a coordinate, so plainer names go first.
     if named := sorted(named, key=lambda field: field.name.lower() != "y"):
         is_coordinate = named[-1].name.lower() == "y" and any(f.name.lower() == "x" for f in free)
@@ -109,7 +113,9 @@ def target_of(field: Field, choices: Choices, has_query: bool, notes: list[Note]
 
     positive = positive_class(labels, choices.positive, name)
     rest = labels[1 - positive] if len(labels) == 2 else f"≠ {labels[positive]}"
-    notes.append(Note("reading.notes.positive", value=shortened(labels[positive]), other=shortened(rest)))
+    notes.append(
+        Note("reading.notes.positive", value=shortened(labels[positive]), other=shortened(rest))
+    )
     y = np.where(np.isnan(y), np.nan, y == positive)
     return Target(field, "binary", y, (rest, labels[positive]), tuple(labels))
 

@@ -44,7 +44,9 @@ def words_of(cells: pa.ChunkedArray, missing: tuple[str, ...]) -> Words:
     texts = pc.utf8_trim_whitespace(pc.ascii_trim(texts, "\0"))
     lowered = pc.utf8_lower(texts)
     is_gap = pc.is_in(lowered, pa.array(["", *(word.lower() for word in missing)]))
-    is_long = pc.or_(pc.greater_equal(pc.utf8_length(texts), SHORTEST_MERGED), pc.equal(lowered, "no"))
+    is_long = pc.or_(
+        pc.greater_equal(pc.utf8_length(texts), SHORTEST_MERGED), pc.equal(lowered, "no")
+    )
     keys = pc.dictionary_encode(pc.if_else(is_gap, None, pc.if_else(is_long, lowered, texts)))
 
     count = len(keys.dictionary)

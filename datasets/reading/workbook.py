@@ -50,7 +50,9 @@ def read_workbook(data: bytes, is_old: bool, chosen: str, progress: Progress) ->
         raise Problem("reading.problems.damaged_workbook") from error
     source = Source("workbook", columns, sheet=name, sheets=tuple(sheets))
     if others := [other for other, size in sizes.items() if size and other != name]:
-        source.notes.append(Note("reading.notes.sheet", name=shortened(name), others=listed(others)))
+        source.notes.append(
+            Note("reading.notes.sheet", name=shortened(name), others=listed(others))
+        )
     return source
 
 
@@ -60,7 +62,9 @@ def new_sheets(data: bytes, progress: Progress) -> dict[str, SheetRows]:
     for part in archive.infolist():
         if part.filename.endswith(".xml") and "worksheets/" not in part.filename:
             limits.check_unpacked_size(part.file_size, MOST_SHARED_MEGABYTES)
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    book = openpyxl.load_workbook(
+        io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+    )
 
     def rows_of(name: str) -> SheetRows:
         def rows() -> Iterator[Sequence[object]]:
