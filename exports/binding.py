@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 import orjson
 
 from boostscope.exports.archive import Archive, as_json
-from boostscope.exports.clicks import all_clicks, first_clicks, needs_server, targets_of
+from boostscope.exports.clicks import all_clicks, first_clicks, needs_server, without_requests
 from boostscope.problem import Problem
 from boostscope.runs.links import read_focus, read_position
 from boostscope.runs.position import Position
@@ -127,9 +127,9 @@ class Binding:
             return True
         if click and needs_server(scene):
             return True
+        scene = without_requests(scene, chapter.panels(scene))
         panels = chapter.panels(scene)
-        actions = [action for action in scene.actions if targets_of(action, scene)]
-        packed = self.archive.add(vars(scene) | {"panels": panels, "actions": actions})
+        packed = self.archive.add(scene)
         self.views[key] = number, index, packed
         bound.rows.update(rows_on_show(panels))
         bound.other_clicks.extend((index, other) for other in all_clicks(scene, panels))

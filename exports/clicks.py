@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from boostscope.story.panels import Chart, Form, Grid, Panel
 from boostscope.story.scene import Action, Scene
+from boostscope.wording import text
 
 # A list of rows or candidates that is longer than this is not worth a scene for each.
 MOST_CHOICES = 30
@@ -28,6 +30,22 @@ def needs_server(scene: Scene) -> bool:
     """A form changes the run, and a view is no use without its main button."""
     main = [action for action in scene.actions if action.is_main]
     return isinstance(scene.dialog, Form) or not all(targets_of(one, scene) for one in main)
+
+
+def without_requests(scene: Scene, panels: Sequence[Panel]) -> Scene:
+    """The scene with nothing that leads to another page or invites a change to the run."""
+    return replace(
+        scene,
+        panels=[read_only(panel) for panel in panels],
+        notes=[note for note in scene.notes if not (note.leads or note.request)],
+        actions=[action for action in scene.actions if targets_of(action, scene)],
+    )
+
+
+def read_only(panel: Panel) -> Panel:
+    if isinstance(panel, Grid) and panel.title == text("what_if.titles.editable"):
+        return replace(panel, title=text("pictures.titles.data"), focus=None)
+    return panel
 
 
 def first_clicks(scene: Scene, panels: Sequence[Panel]) -> list[str]:

@@ -25,8 +25,7 @@ function batchAt(place) {
   const values = { ...scene.values };
   for (const [name, column] of Object.entries(cursor?.columns ?? {})) values[name] = column[cursor.start];
   const actions = scene.actions.filter(({ focus }) => views.has(`${here}&${fill(focus, values)}`));
-  const notes = scene.notes.filter(({ leads }) => !leads.length);
-  const scenes = [{ ...scene, actions, notes, panels: scene.panels.map((_, at) => at) }];
+  const scenes = [{ ...scene, actions, panels: scene.panels.map((_, at) => at) }];
   const content = { chapter, row_paths, first: index, scenes, panels: scene.panels };
   return { link: "", language: document.documentElement.lang, table: "", asked: place, index, focused: place !== here && !aliases.has(place), content };
 }

@@ -54,13 +54,18 @@ def test_ten_pima_trees_are_whole_and_under_8_megabytes():
     for index in range(0, len(last.steps), 7):
         scene, stored = last.scene(index), resolve(root["views"][last.places[index]][2])
         wanted = orjson.loads(as_json(vars(scene) | {"panels": last.panels(scene)}))
-        assert stored | {"actions": []} == wanted | {"actions": []}
+        for part in wanted.keys() - {"actions", "notes"}:
+            assert stored[part] == wanted[part]
 
 
 def test_a_run_that_is_too_long_says_where_the_file_ends():
     page = page_of(Binding(run_of("data=students"), Allowance(5, 10**9, 10**9, 60), ONE_CLICK))
     assert b"This file holds part of the run" in page
     assert b"ends at step 5 of Tree 1 of 5" in page
+    root, resolve = archive_in(page)
+    opening = resolve(next(iter(root["views"].values()))[2])
+    assert opening["panels"][1]["focus"] is None
+    assert "edit" not in opening["panels"][1]["title"]
 
 
 def test_every_module_that_the_player_imports_is_inside():
