@@ -1,5 +1,6 @@
 """The Streamlit entry: `streamlit run app.py`."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,6 +16,9 @@ from boostscope.pages.visitor import VisitorCookie
 PAGES_FOLDER = Path(__file__).parent / "pages"
 # Starlette would write any upload above 1 MB to a temporary file. Streamlit limits their size.
 MultiPartParser.spool_max_size = 2**40
+# A step hands the interpreter over hundreds of times. While another thread reads a large workbook,
+# each would cost the usual 5 ms.
+sys.setswitchinterval(0.0002)
 
 
 def main() -> None:

@@ -8,8 +8,10 @@ import streamlit as st
 from boostscope import engine
 from boostscope.pages import address
 from boostscope.pages.language import chosen_language, language_switch, speak_visitors_language
+from boostscope.pages.training_progress import train_with_progress
 from boostscope.runs.links import run_query
 from boostscope.runs.shelves import AbsentFileError
+from boostscope.story.books import BOOK_MODULES
 from boostscope.wording import text
 
 HOME = "walkthrough"
@@ -18,6 +20,7 @@ PAGES = (
     HOME,
     "playground",
     "model",
+    "data",
     "pitfalls",
 )
 AWAITED = "awaited_link"
@@ -58,6 +61,7 @@ def ask_for_file(problem: AbsentFileError) -> None:
     if st.button(text("page.use_examples")):
         del st.session_state[AWAITED]
         open_page(HOME, {})
+    import_module("boostscope.pages.data").show(awaited=st.query_params["data"].strip().lower())
 
 
 def page_links(pages: Mapping[str, st.Page], name: str, query: Mapping[str, str]) -> None:
@@ -79,17 +83,19 @@ def show_current_page() -> None:
         open_page(*wanted)
 
     try:
-        # Each link takes the run along, so that the pages show the same model.
-        query = run_query(address.link_as_written().run) | chosen_language()
+        run = address.link_as_written().run
     except AbsentFileError as problem:
         ask_for_file(problem)
         return
     if not st.context.is_embedded:
-        page_links(pages, name, query)
+        # Each link takes the run along, so that the pages show the same model.
+        page_links(pages, name, run_query(run) | chosen_language())
 
     # The notice has a place of its own: anything inserted above the player would remount it.
     notice = st.empty()
     if not engine.is_compiled():
         notice.info(text("page.compiling"))
+    if name in BOOK_MODULES:
+        train_with_progress(run, notice)
     current.run()
     notice.empty()

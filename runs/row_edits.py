@@ -31,8 +31,11 @@ def with_edits(table: Table, edits: tuple[RowEdit, ...]) -> Table:
 def new_name(table: Table, added: int) -> str:
     """The letter or number after the table's last. A removed row's name is never used again."""
     count = len(table.training) + len(table.held_out or ()) + added
-    is_lettered = not table.training.names[0].isdigit()
-    return ascii_uppercase[count - 1] if is_lettered and count <= 26 else str(count)
+    if not table.training.names[0].isdigit():
+        return ascii_uppercase[count - 1] if count <= 26 else str(count)
+    # A file's rows keep their numbers where others were left out.
+    numbers = [name for part in (table.training, table.held_out) if part for name in part.names]
+    return str(max(count, added + max(int(name) for name in numbers if name.isdigit())))
 
 
 def applied(table: Table, edit: RowEdit, name: str) -> Rows:

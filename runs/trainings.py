@@ -6,12 +6,15 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.datasets import Rows, Table
+from boostscope.problem import Problem
 from boostscope.runs.edits import NodeEdit
-from boostscope.runs.memory import about, remembered
+from boostscope.runs.memory import about, is_upload, remembered
 from boostscope.runs.node_edits import edited_node, engine_choices, latest_edits
 from boostscope.runs.run import Run
 
 BYTES_A_TREE = 2000
+# Cells × classes × rounds that a link may ask of the server on a user's table: about a minute.
+MOST_WORK = 5_000_000_000
 
 
 def engine_data(rows: Rows, sample_weights: str = "equal") -> engine.Data:
@@ -54,10 +57,28 @@ def size_of_trees(_: Table, training: engine.Training) -> int:
     return sum(BYTES_A_TREE + tree.nodes.nbytes for tree in training.model.trees) + BYTES_A_TREE
 
 
+def work_a_round(run: Run) -> int:
+    return run.table.training.X.size * max(1, run.params.num_class)
+
+
+def check_work(run: Run) -> None:
+    if is_upload(run.table.name) and run.rounds * work_a_round(run) > MOST_WORK:
+        raise Problem("data.too_much_work", limit=MOST_WORK // work_a_round(run))
+
+
+def shared_training(run: Run) -> engine.Training:
+    return started(replace(run, rounds=1, notation="library"))
+
+
+def rounds_so_far(run: Run) -> int:
+    return shared_training(run).rounds
+
+
 @remembered(size_of_trees)
 def trained(run: Run) -> engine.Training:
     """A training with the run's rounds, or more if someone else asked for them."""
-    training = started(replace(run, rounds=1, notation="library"))
+    check_work(run)
+    training = shared_training(run)
     training.extend_to(run.rounds)
     return training
 

@@ -44,7 +44,7 @@ def goal(view: RoundView, focus: Focus) -> Scene:
         "rows": count_of("rows", len(view.rows)),
         "features": count_of("features", len(table.features)),
         "held_out": count_of("rows", len(table.held_out or ())),
-        "about": table.about,
+        "about": table.about or text("reading.about", title=table.title),
         "terms": " + ".join(terms),
     }
     grid = data_grid(view, focus)
