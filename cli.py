@@ -19,14 +19,6 @@ from boostscope.cli_data import (
     run_from,
     table_from,
 )
-from boostscope.cli_data import (
-    add_reading_arguments,
-    add_run_arguments,
-    add_table_arguments,
-    opened,
-    run_from,
-    table_from,
-)
 from boostscope.cli_export import add_export_arguments
 from boostscope.problem import Problem
 from boostscope.wording import text

@@ -81,7 +81,9 @@ def look_at(desk: Desk, way: str, awaited: str) -> None:
         with st.popover(text("data.more")), st.container(width=560):
             more_choices(desk)
     if preview:
-        st.html(preview_table(preview, result) + note_list(result.notes if result else preview.notes))
+        st.html(
+            preview_table(preview, result) + note_list(result.notes if result else preview.notes)
+        )
 
 
 def read_with_progress(desk: Desk) -> None:

@@ -79,7 +79,9 @@ def kind_choice(desk: Desk, preview: Preview) -> None:
 
 def more_choices(desk: Desk) -> None:
     def named(options: Mapping[str, str] | tuple[str, ...]) -> dict[str, str]:
-        return {"": text("data.automatic")} | {name: text(f"data.options.{name}") for name in options}
+        return {"": text("data.automatic")} | {
+            name: text(f"data.options.{name}") for name in options
+        }
 
     def words(typed: str) -> tuple[str, ...]:
         return tuple(word.strip() for word in re.split("[,\uff0c]", typed) if word.strip())

@@ -41,12 +41,16 @@ class Desk:
     @property
     def size(self) -> int:
         cells = sum(column.nbytes for column in self.source.columns) if self.source else 0
-        values = sum(2 * field.values.nbytes for field in self.preview.fields) if self.preview else 0
+        values = (
+            sum(2 * field.values.nbytes for field in self.preview.fields) if self.preview else 0
+        )
         table = size_of(self.result.table) if self.result else MEGABYTE
         return min(len(self.data) + cells + values + table, DESK_MEGABYTES * MEGABYTE)
 
     def choose(self, name: str, value: Any) -> None:
-        stale: tuple[str, ...] = {"target": ("task", "positive"), "task": ("positive",)}.get(name, ())
+        stale: tuple[str, ...] = {"target": ("task", "positive"), "task": ("positive",)}.get(
+            name, ()
+        )
         if name in (*OF_SOURCE, "header"):
             stale = (*OF_COLUMNS, "header")
         if name in ("query", "kinds"):

@@ -17,7 +17,9 @@ ROWS_SHOWN, MOST_CELLS_SHOWN = 50, 8_000
 def tag(name: str, content: str, look: str = "", **attributes: str) -> str:
     """`content` is HTML already."""
     attributes |= {"class": look} if look else {}
-    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items()
+    )
     return f"<{name}{written}>{content}</{name}>"
 
 
@@ -42,7 +44,11 @@ def cell(field: Field, row: int, look: str) -> str:
 
 
 def preview_table(preview: Preview, result: Reading | None) -> str:
-    parts = {"target": result.target.field, "weight": result.weight, "query": result.query} if result else {}
+    parts = (
+        {"target": result.target.field, "weight": result.weight, "query": result.query}
+        if result
+        else {}
+    )
     roles = {field.name: role for role, field in parts.items() if field}
     looks = [f"{field.shown_kind} {roles.get(field.name, '')}" for field in preview.fields]
 
@@ -52,7 +58,9 @@ def preview_table(preview: Preview, result: Reading | None) -> str:
             facts.insert(0, tag("b", text(f"data.roles.{role}")))
         gaps = field.missing + field.unreadable
         below = text("data.missing_count", count=gaps) if gaps else "&nbsp;"
-        lines = tag("span", escape(field.name)) + tag("small", " · ".join(facts)) + tag("small", below)
+        lines = (
+            tag("span", escape(field.name)) + tag("small", " · ".join(facts)) + tag("small", below)
+        )
         return tag("th", lines, look, scope="col")
 
     def line(row: int) -> str:

@@ -35,7 +35,7 @@ def paste() -> None:
 def grid() -> None:
     state = st.session_state
     if "grid" not in state:
-        # Streamlit forgets the edits of a grid that was out of view, so it starts from their result.
+        # Streamlit forgets the edits of a grid that was out of view, so it starts from the result.
         state["grid_start"] = state.get("typed_cells") or {
             letter: [name, *[""] * FIRST_ROWS]
             for letter, name in zip(ascii_uppercase, FIRST_NAMES, strict=False)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from boostscope.datasets import Column
 from boostscope.pages.player_component import Request
 from boostscope.problem import Problem
 from boostscope.runs.edits import AddedRow, CellEdit, Edit, RemovedRow, finite, read_edit
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import idle_edits
+from boostscope.story.cells import cuts_of, typed_date
 
 
 def typed_number(word: str, name: str) -> float | None:
@@ -24,6 +26,23 @@ def typed_number(word: str, name: str) -> float | None:
         raise Problem("problems.edits.not_a_number", name=name, value=word) from None
 
 
+def typed_value(word: str, column: Column) -> float | None:
+    if not (column.time_unit and word.strip()):
+        return typed_number(word, column.name)
+    if (date := typed_date(column, word)) is None:
+        example = cuts_of(column, np.zeros(1, np.float32))[0]
+        raise Problem("data.not_a_date", name=column.name, example=example, value=word)
+    return date
+
+
+def typed_threshold(run: Run, request: Request) -> float:
+    """A date's threshold is typed as a date, but the handle sends its count."""
+    columns = {str(at): column for at, column in enumerate(run.table.features)}
+    column = columns.get(request.get("feature", ""))
+    date = column and typed_date(column, request.get("threshold", ""))
+    return required_number(request, "threshold") if date is None else date
+
+
 def required_number(request: Request, name: str) -> float:
     number = typed_number(request.get(name, ""), name)
     if number is None:
@@ -34,8 +53,7 @@ def required_number(request: Request, name: str) -> float:
 def typed_row(run: Run, request: Request) -> tuple[float | None, ...]:
     columns = [*run.table.features, run.table.target]
     return tuple(
-        typed_number(request.get(f"column{at}", ""), column.name)
-        for at, column in enumerate(columns)
+        typed_value(request.get(f"column{at}", ""), column) for at, column in enumerate(columns)
     )
 
 
@@ -54,7 +72,7 @@ def edits_for(run: Run, request: Request) -> list[Edit]:
     node = request.get("node", "")
     match request.get("do"):
         case "split":
-            threshold = required_number(request, "threshold")
+            threshold = typed_threshold(run, request)
             return [
                 read_edit(
                     f"split:{node}:{request.get('feature')}:{threshold}:{request.get('side')}"

@@ -1,5 +1,7 @@
 """A column's values and cuts as a person reads them: numbers, category names or dates."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +26,8 @@ DATE_STEPS = [
 
 
 def origin_of(column: Column) -> np.datetime64:
-    return np.datetime64(column.time_origin or "1970-01-01").astype(f"M8[{column.time_unit}]")
+    day = np.datetime64(column.time_origin or "1970-01-01")
+    return np.datetime64(day.astype(f"M8[{column.time_unit}]"))
 
 
 def moments_of(column: Column, values: ArrayLike) -> NDArray[np.datetime64]:
@@ -65,6 +68,17 @@ def thresholds_of(
     return show_thresholds(thresholds, sorted_values)
 
 
+def typed_date(column: Column, word: str) -> float | None:
+    """The value of a date that is typed as it is shown, or None if the word is no such date."""
+    form = r"\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?" if column.time_origin else r"\d\d:\d\d(:\d\d)?"
+    if column.time_unit and re.fullmatch(form, word := word.strip(), re.ASCII):
+        with suppress(ValueError):
+            moment = np.datetime64(word if column.time_origin else f"1970-01-01 {word}")
+            origin = origin_of(column)
+            return float((moment.astype(origin.dtype) - origin).astype(np.int64))
+    return None
+
+
 def in_words_of(column: Column, axis: Axis) -> Axis:
     """An axis over the column's values, with its categories or with round dates as the ticks."""
     low, high = axis.domain
@@ -75,7 +89,9 @@ def in_words_of(column: Column, axis: Axis) -> Axis:
     first, last = moments_of(column, [low, high - 1])
     finest = [unit for unit, _ in DATE_STEPS].index(column.time_unit)
     for unit, count in DATE_STEPS[finest:]:
-        start, end = (int(moment.astype(f"M8[{unit}]").astype(np.int64)) for moment in (first, last))
+        start, end = (
+            int(moment.astype(f"M8[{unit}]").astype(np.int64)) for moment in (first, last)
+        )
         if end // count - start // count <= MOST_DATE_TICKS:
             break
     moments = (np.arange(start // count, end // count + 1) * count).astype(f"M8[{unit}]")

@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boostscope.datasets import Column
 from boostscope.engine.objectives.absolute_error import AbsoluteError
 from boostscope.engine.replay import Round
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count
+from boostscope.story.cells import cells_of
 from boostscope.story.notation import Notation
-from boostscope.story.numbers import NumberColumn, show, show_cell, show_setting
+from boostscope.story.numbers import NumberColumn, show, show_setting
 from boostscope.story.tasks import TASKS
 from boostscope.wording import text
 
@@ -170,15 +170,3 @@ class RoundView:
 
     def feature_cells(self, feature: int, rows: Indices) -> list[str]:
         return cells_of(self.table.features[feature], self.rows.X[rows, feature])
-
-
-def cells_of(column: Column, values: NDArray[np.float32]) -> list[str]:
-    """A column's values as a person reads them: numbers, category names or "missing"."""
-    distinct, which = np.unique(values, return_inverse=True)
-    names = [
-        column.categories[int(value)]
-        if column.categories and not np.isnan(value)
-        else show_cell(value)
-        for value in distinct
-    ]
-    return [names[at] for at in which.tolist()]

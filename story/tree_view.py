@@ -11,11 +11,11 @@ from boostscope.datasets import Column
 from boostscope.runs.edits import NodeEdit, SplitEdit, WeightEdit
 from boostscope.runs.node_edits import edited_node, latest_edits
 from boostscope.runs.run import Run
+from boostscope.story.cells import thresholds_of
 from boostscope.story.numbers import (
     NumberColumn,
     count_of,
     show,
-    show_thresholds,
     surviving_digits,
     without_noise,
 )
@@ -55,7 +55,7 @@ def questions_on(
         whole = f"{column.name} < {threshold}"
         return Question(whole, threshold, f"< {threshold}", f"≥ {threshold}")
 
-    shown = show_thresholds(thresholds, known_values)
+    shown = thresholds_of(column, thresholds, known_values)
     return [word(*split) for split in zip(shown, presence, missing_left, strict=True)]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from boostscope.story.cells import in_words_of
 from boostscope.story.numbers import show, show_setting
 from boostscope.story.panels import Axis, Boxes, Chart, Labels, Line, Mark, Plot, Points, Shape
 from boostscope.story.pictures.axes import extent, number_axis
@@ -43,10 +44,7 @@ class GainCurve:
     def x_axis(self) -> Axis:
         column = self.scan.column
         axis = number_axis(column.description, [self.low, self.high], margins=(SPARE, SPARE))
-        if column.categories:
-            low, high = self.ends
-            names = enumerate(column.categories)
-            axis = replace(axis, ticks=[tick for tick in names if low <= tick[0] <= high])
+        axis = in_words_of(column, axis)
         if len(self.scan.missing_rows):
             axis = replace(axis, domain=(self.ends[0], self.beyond(TRAY[1])))
         return axis

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from boostscope.runs.position import ALL_PAGES, Focus
+from boostscope.story.cells import cells_of
 from boostscope.story.numbers import NumberColumn, show_each
 from boostscope.story.panels import Cells, FooterLine, Grid, PageTab, Tab
-from boostscope.story.round_view import Indices, RoundView, cells_of
+from boostscope.story.round_view import Indices, RoundView
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope import engine
+from boostscope.datasets import Column
 from boostscope.runs.position import Focus
+from boostscope.story.cells import cuts_of, in_words_of
 from boostscope.story.node_search import NodeSearch
-from boostscope.story.numbers import NumberColumn, show, show_cell
+from boostscope.story.numbers import NumberColumn, show
 from boostscope.story.panels import (
     Axis,
     Cells,
@@ -41,9 +43,11 @@ def about_scan(scan: Scan) -> dict[str, str]:
     }
 
 
-def bin_names(cuts: NDArray[np.float32]) -> list[str]:
+def bin_names(column: Column, cuts: NDArray[np.float32]) -> list[str]:
     """The last cut lies beyond the data, so the last bin is named by its lower end."""
-    edges = [show_cell(cut) for cut in cuts[:-1]]
+    if len(column.categories) == len(cuts):
+        return list(column.categories)
+    edges = cuts_of(column, cuts[:-1])
     return [
         *(f"< {edge}" for edge in edges),
         f"≥ {edges[-1]}" if edges else text("bins.labels.all"),
@@ -98,7 +102,7 @@ def bins(search: NodeSearch, focus: Focus) -> Scene:
     ]
     chart = Chart(
         text("bins.titles.bins"),
-        number_axis(scan.column.description, scan.values),
+        in_words_of(scan.column, number_axis(scan.column.description, scan.values)),
         [
             Plot(
                 y_axis,
@@ -152,13 +156,15 @@ def proposals(search: NodeSearch, focus: Focus) -> Scene:
     names = [text(f"bins.labels.{kind}") for kind in every]
     chart = Chart(
         text("bins.titles.proposals"),
-        number_axis(scan.column.description, scan.values, every["global"]),
+        in_words_of(
+            scan.column, number_axis(scan.column.description, scan.values, every["global"])
+        ),
         [Plot(y_axis, points, 0.55), Plot(slot_axis(names, downward=True), strips, 0.45)],
         caption,
     )
     longest = max(map(len, useful.values()))
     columns = [
-        Cells(name, [*map(show_cell, cuts), *[""] * (longest - len(cuts))])
+        Cells(name, [*cuts_of(scan.column, cuts), *[""] * (longest - len(cuts))])
         for name, cuts in zip(names, useful.values(), strict=True)
     ]
     values = about_scan(scan) | {kind: str(len(cuts)) for kind, cuts in useful.items()}
@@ -179,7 +185,7 @@ def histogram_grid(
     chosen: int = -1,
 ) -> Grid:
     """A line for each bin, and one for the missing rows if the columns have an entry for them."""
-    names = [*bin_names(histogram.cuts), text("labels.missing")]
+    names = [*bin_names(scan.column, histogram.cuts), text("labels.missing")]
     shown, tabs = page_of(
         np.arange(len(next(iter(columns.values())))), replace(focus, feature=scan.feature)
     )

@@ -7,6 +7,7 @@ import numpy as np
 from boostscope import engine
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
+from boostscope.story.cells import in_words_of
 from boostscope.story.numbers import NumberColumn, show, without_noise
 from boostscope.story.panels import Chart, FooterLine, Line, Plot
 from boostscope.story.pictures.axes import extent, number_axis
@@ -120,6 +121,8 @@ def coordinate(view: LinearView, at: int, focus: Focus) -> Scene:
         else view.table.features[move.feature or 0].description
     )
     x_axis = number_axis(label, across, most_ticks=0 if is_bias else 8)
+    if not is_bias and view.table.features[move.feature or 0].time_unit:
+        x_axis = in_words_of(view.table.features[move.feature or 0], x_axis)
     chart = Chart(
         text("linear.titles.move", name=view.name_of(move)),
         x_axis,

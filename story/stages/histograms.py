@@ -3,8 +3,9 @@
 import numpy as np
 
 from boostscope.runs.position import Focus
+from boostscope.story.cells import cuts_of
 from boostscope.story.node_search import NodeSearch
-from boostscope.story.numbers import count_of, show, show_cell
+from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Axis, Boxes, Chart, Mark, Plot
 from boostscope.story.pictures.axes import number_axis
 from boostscope.story.pictures.marks import thinned
@@ -36,7 +37,11 @@ def histogram(search: NodeSearch, focus: Focus) -> Scene:
     example = int(np.argmax(own.count * (1 + found["sibling"].count if subtracted else 1)))
 
     edges = thinned(np.arange(len(own.cuts) - 1), MOST_EDGE_TICKS - 1)
-    ticks = [(at + 0.5, show_cell(own.cuts[at])) for at in edges.tolist()]
+    ticks = list(zip((edges + 0.5).tolist(), cuts_of(scan.column, own.cuts[edges]), strict=True))
+    if len(scan.column.categories) == len(own.cuts):
+        ticks = list(enumerate(scan.column.categories))
+    elif scan.column.time_unit:
+        ticks = ticks[::2]
     x_axis = Axis((-0.7, size - 0.3), ticks, text("bins.labels.axis", feature=scan.column.name))
     plots = [
         histogram_plot(symbol, sums, len(own.cuts)) for symbol, sums in (("G", sum_g), ("H", sum_h))
@@ -46,7 +51,7 @@ def histogram(search: NodeSearch, focus: Focus) -> Scene:
     )
 
     values = about_scan(scan) | {
-        "bin": bin_names(own.cuts)[example],
+        "bin": bin_names(scan.column, own.cuts)[example],
         "bin_rows": count_of("rows", int(counts[example])),
     }
     for name in family:

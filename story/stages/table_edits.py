@@ -10,11 +10,12 @@ from boostscope.runs.edits import AddedRow, CellEdit, Edit, RemovedRow, SplitEdi
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
+from boostscope.story.cells import cells_of, cuts_of
 from boostscope.story.numbers import count_of, show_setting
 from boostscope.story.panels import Cells, Field, Form, Grid, Submit
 from boostscope.story.pictures.grids import MOST_FEATURE_COLUMNS
 from boostscope.story.pictures.tree_drawing import draw_finished_tree
-from boostscope.story.round_view import RoundView, cells_of
+from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Action, Scene, narrate
 from boostscope.story.stages.costs import cost_panels, outcome
 from boostscope.story.tree_view import TreeView
@@ -76,6 +77,8 @@ def row_fields(view: RoundView, cells: list[float]) -> list[Field]:
         if choices and blank:
             choices.append(("", blank))
         typed = "" if np.isnan(cell) else str(np.float32(cell)).removesuffix(".0")
+        if typed and column.time_unit:
+            typed = cuts_of(column, np.array([cell]))[0]
         fields.append(Field(f"column{at}", column.name, typed, choices, blank))
     return fields
 
@@ -112,7 +115,10 @@ def described(view: RoundView, edit: Edit) -> str:
         "node": edit.node or text("labels.root"),
     }
     if isinstance(edit, SplitEdit):
-        words |= {"feature": columns[edit.feature].name, "threshold": show_setting(edit.threshold)}
+        column, threshold = columns[edit.feature], show_setting(edit.threshold)
+        if column.time_unit:
+            threshold = cuts_of(column, np.array([edit.threshold]))[0]
+        words |= {"feature": column.name, "threshold": threshold}
     if isinstance(edit, WeightEdit):
         words["weight"] = show_setting(edit.weight)
     return text(f"what_if.edits.{edit.word}", **words)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from boostscope.runs.position import Focus, Position
+from boostscope.story.cells import cuts_of
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.panels import Field, Form, Submit
 from boostscope.story.scene import Action, Scene
@@ -63,6 +66,8 @@ def node_form(search: NodeSearch, focus: Focus) -> Form:
         scan = search.scan(focus.feature) if focus.feature in search.features else search.leader
         chosen = focus.candidate
         candidate = chosen if chosen is not None and chosen in scan.real else scan.showpiece
+        threshold = scan.found.threshold[[candidate]]
+        is_date = scan.column.time_unit and not scan.asks_presence(np.array([candidate]))[0]
         names = [(str(at), column.name) for at, column in enumerate(view.table.features)]
         sides = [(side, text(f"labels.{side}")) for side in ("left", "right")]
         fields = [
@@ -70,7 +75,7 @@ def node_form(search: NodeSearch, focus: Focus) -> Form:
             Field(
                 "threshold",
                 text("what_if.fields.threshold"),
-                typed_threshold(scan.found.threshold[candidate]),
+                cuts_of(scan.column, threshold)[0] if is_date else typed_threshold(threshold[0]),
             ),
             Field(
                 "side",
