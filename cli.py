@@ -67,7 +67,7 @@ def serve(arguments: argparse.Namespace) -> None:
     if arguments.data:
         from boostscope.runs.shelves import offer
 
-        offer(table_from(arguments))
+        offer(table_from(arguments)[0])
     if arguments.classroom:
         # The address is announced before the server starts, so the port must not drift.
         port = port or USUAL_PORT
@@ -88,7 +88,8 @@ def own_addresses() -> list[str]:
 def inspect(arguments: argparse.Namespace) -> None:
     from boostscope.story.inspection import summary_lines, summary_of
 
-    summary = summary_of(*opened(arguments))
+    table, reading, _ = opened(arguments)
+    summary = summary_of(table, reading)
     if arguments.json:
         print(json.dumps(asdict(summary), ensure_ascii=False, indent=2))
     else:

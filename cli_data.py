@@ -97,34 +97,47 @@ def file_bytes(path: Path) -> bytes:
         raise Problem("reading.problems.cannot_read", path=path, reason=error.strerror) from None
 
 
-def opened(arguments: argparse.Namespace) -> tuple[Table, "Reading | None"]:
-    """The table that DATA names and, if that is a file, how it was read."""
+def refuse_reading_options(arguments: argparse.Namespace, table: Table, code: str) -> None:
+    for name in READING_OPTIONS.keys() - {"target"}:
+        if getattr(arguments, name) not in (None, []):
+            raise Problem(code, option=option_for(name), table=table.name)
+    if arguments.target and arguments.target.lower() != table.target.name.lower():
+        target = table.target.name
+        raise Problem(
+            "problems.wrong_target", table=table.name, target=target, value=arguments.target
+        )
+
+
+def opened(arguments: argparse.Namespace) -> tuple[Table, "Reading | None", "Run | None"]:
+    """The table that DATA names. A file also gives how it was read, or the run saved in it."""
     path, choices = Path(arguments.data), choices_from(arguments)
     if arguments.data.lower() not in LOADERS or path.is_file():
         data = file_bytes(path)
+        from boostscope.runs.saved_format import is_saved_run
+
+        if is_saved_run(data):
+            from boostscope.runs.saved import open_saved_run
+
+            run = open_saved_run(data).run
+            refuse_reading_options(arguments, run.table, "exports.saved.already_read")
+            return run.table, None, run
+
         from boostscope.datasets.reading import read
 
         reading = read(data, os.fsencode(path.name).decode(errors="replace"), choices)
-        return reading.table, reading
+        return reading.table, reading, None
 
     table = built_in(arguments.data.lower())
-    for name in READING_OPTIONS.keys() - {"target"}:
-        if getattr(arguments, name) not in (None, []):
-            raise Problem("reading.problems.built_in", option=option_for(name), table=table.name)
-    if choices.target and choices.target.lower() != table.target.name.lower():
-        target = table.target.name
-        raise Problem(
-            "problems.wrong_target", table=table.name, target=target, value=choices.target
-        )
-    return table, None
+    refuse_reading_options(arguments, table, "reading.problems.built_in")
+    return table, None, None
 
 
-def table_from(arguments: argparse.Namespace) -> Table:
+def table_from(arguments: argparse.Namespace) -> tuple[Table, "Run | None"]:
     """Says on standard error what was dropped or retyped."""
-    table, reading = opened(arguments)
+    table, reading, saved = opened(arguments)
     for note in reading.notes if reading else ():
         print(text("data.cli.note", note=note), file=sys.stderr)
-    return table
+    return table, saved
 
 
 def run_from(arguments: argparse.Namespace) -> "Run":
@@ -132,7 +145,7 @@ def run_from(arguments: argparse.Namespace) -> "Run":
     from boostscope.runs.run import Run
     from boostscope.runs.settings import SETTINGS, read_value
 
-    table = table_from(arguments)
+    table, saved = table_from(arguments)
     if arguments.preset and arguments.preset not in table.presets:
         raise Problem("problems.unknown_preset", table=table.name, value=arguments.preset)
     values: dict[str, object] = {}
@@ -142,5 +155,6 @@ def run_from(arguments: argparse.Namespace) -> "Run":
             raise Problem("problems.not_a_pair", value=pair)
         values |= read_value(name, written, SETTINGS)
 
-    run = Run.of(table).with_preset(arguments.preset) if arguments.preset else Run.of(table)
+    run = saved or Run.of(table)
+    run = run.with_preset(arguments.preset) if arguments.preset else run
     return run.changed(values)

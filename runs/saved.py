@@ -1,6 +1,5 @@
 """A run with its table, settings, edits and step, as one JSON file, and back."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import parse_qsl
@@ -9,6 +8,7 @@ import msgspec
 import numpy as np
 
 from boostscope.datasets import Table, built_in
+from boostscope.datasets.limits import MOST_MEGABYTES
 from boostscope.problem import Problem
 from boostscope.runs.edits import read_edit, write_edit
 from boostscope.runs.links import Link, read_position
@@ -25,10 +25,8 @@ from boostscope.runs.saved_table import (
 from boostscope.runs.settings import PAGE_SETTINGS
 from boostscope.runs.shelves import arrays_of, under_its_fingerprint
 
-MOST_MEGABYTES = 50
 # Each listed value becomes a Python object of some tens of bytes.
 MOST_VALUES = 2_000_000
-SIGNATURE = re.compile(rb'\A(\xef\xbb\xbf)?\s*\{(?s:.*?)"format"\s*:\s*"%s"' % FORMAT.encode())
 
 
 def unedited_table(run: Run) -> Table:
@@ -57,11 +55,6 @@ def is_too_large(content: bytes) -> bool:
     return len(content) > MOST_MEGABYTES * MEGABYTE or content.count(b",") > MOST_VALUES
 
 
-def is_saved_run(content: bytes) -> bool:
-    """Whether a file says that it is one. It may still be damaged."""
-    return bool(SIGNATURE.match(content))
-
-
 def decoded(content: bytes) -> SavedRun:
     if is_too_large(content):
         raise Problem("exports.saved.too_large")
@@ -73,7 +66,7 @@ def decoded(content: bytes) -> SavedRun:
             raise Problem("exports.saved.newer", version=heading.version, known=VERSION)
         return msgspec.json.decode(content, type=SavedRun)
     except msgspec.ValidationError as error:
-        raise damaged(str(error).rpartition("at `$.")[2].strip("`")[:80]) from None
+        raise damaged(str(error).rpartition("at `$.")[2].strip("`")) from None
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         raise Problem("exports.saved.not_one") from None
 

@@ -4,15 +4,16 @@ Files in this form are in users' hands, so every later release must read them. A
 default that means what its absence meant, and any other change needs a new version beside this.
 """
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 FORMAT = "boostscope-run"
 VERSION = 1
+SIGNATURE = re.compile(rb'(\xef\xbb\xbf)?\s*\{(?s:.*?)"format"\s*:\s*"%s"' % FORMAT.encode())
 
-Name = Annotated[str, Meta(max_length=10_000)]
-Value = bool | int | float | Name | None
+Value = bool | int | float | str | None
 # A column's values with null for a gap, or, in a large table, base64 of deflated float32.
 Numbers = list[float | None] | str
 
@@ -23,12 +24,12 @@ class Heading(Struct):
 
 
 class SavedColumn(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    name: Name
-    description: Name
-    categories: tuple[Name, ...] = ()
+    name: str
+    description: str
+    categories: tuple[str, ...] = ()
     zero_means_missing: bool = False
     time_unit: Literal["", "D", "m", "s"] = ""
-    time_origin: Name = ""
+    time_origin: str = ""
 
 
 class SavedRows(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -40,19 +41,24 @@ class SavedRows(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class SavedTable(Struct, forbid_unknown_fields=True):
-    name: Name
-    title: Name
-    about: Name
+    name: str
+    title: str
+    about: str
     features: Annotated[list[SavedColumn], Meta(min_length=1)]
     target: SavedColumn
-    objectives: Annotated[tuple[Name, ...], Meta(min_length=1)]
-    opening_settings: dict[Name, Value]
+    objectives: Annotated[tuple[str, ...], Meta(min_length=1)]
+    opening_settings: dict[str, Value]
     training: SavedRows
     held_out: SavedRows | None = None
 
 
 class SavedRun(Heading, forbid_unknown_fields=True):
-    settings: dict[Name, Value]
+    settings: dict[str, Value]
     edits: list[str]
-    position: Name
+    position: str
     table: SavedTable
+
+
+def is_saved_run(content: bytes) -> bool:
+    """Whether a file says that it is one. It may still be damaged."""
+    return bool(SIGNATURE.match(content))

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope.datasets import Column, Rows, Table
+from boostscope.datasets.limits import (
+    MOST_CELLS,
+    MOST_CLASSES,
+    MOST_FEATURES,
+    MOST_MARGINS,
+    MOST_ROWS,
+)
 from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES
 from boostscope.problem import Problem
 from boostscope.runs.saved_format import Numbers, SavedColumn, SavedRows, SavedTable
 from boostscope.runs.settings import PAGE_SETTINGS
 
-MOST_ROWS, MOST_FEATURES, MOST_CLASSES, MOST_CELLS, MOST_MARGINS = (
-    500_000,
-    1000,
-    100,
-    10**7,
-    5 * 10**6,
-)
 # A smaller table is written out in numbers that a person can read.
 MOST_LISTED_CELLS = 100_000
 # Every row's name takes the room of the longest.
@@ -33,7 +33,7 @@ LONGEST_SPAN = 10_000 * 366 * SECONDS_IN["D"]
 
 
 def damaged(part: str) -> Problem:
-    return Problem("exports.saved.damaged", part=part)
+    return Problem("exports.saved.damaged", part=" ".join(part[:80].split()))
 
 
 def require(holds: object, part: str) -> None:

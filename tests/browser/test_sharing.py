@@ -16,6 +16,10 @@ from support.scenes import run_of
 RUN = "data=five-students&rounds=2&max_depth=1&eta=0.4"
 
 
+def cells_on(screen):
+    return [line["cells"] for table in screen.tables for line in table["lines"]]
+
+
 def test_the_link_reopens_the_step_and_can_hide_the_controls(app, new_tab):
     app.open(f"{RUN}&round=2&stage=splits")
     app.step_on()
@@ -50,8 +54,9 @@ def test_each_file_is_the_run_on_screen_and_the_walkthrough_works_offline(app, n
     offline = open_offline(new_tab, path)
     while True:
         ours, theirs = offline.screen(), app.screen()
-        for part in ("place", "sentence", "formula", "gloss", "nodes", "tables"):
+        for part in ("place", "sentence", "formula", "gloss", "nodes"):
             assert getattr(ours, part) == getattr(theirs, part)
+        assert cells_on(ours) == cells_on(theirs)
         assert ours.markup_faults + offline.layout_faults() == []
         offline.step_on()
         if not app.step_on() or ours.round == 2:

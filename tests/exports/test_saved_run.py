@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from boostscope.cli import main
 from boostscope.datasets import BUILT_IN_NAMES
 from boostscope.exports.model_file import model_of
 from boostscope.problem import Problem
@@ -18,7 +19,8 @@ from boostscope.runs.edits import write_edits
 from boostscope.runs.links import Link
 from boostscope.runs.position import Position
 from boostscope.runs.run import Run
-from boostscope.runs.saved import is_saved_run, open_saved_run, saved_run
+from boostscope.runs.saved import open_saved_run, saved_run
+from boostscope.runs.saved_format import is_saved_run
 from boostscope.story.batches import batch_of
 from boostscope.story.walkthrough import open_chapter
 from boostscope.wording import speaking
@@ -88,6 +90,15 @@ def test_a_file_of_version_1_opens_whole():
     assert table.held_out.names.tolist() == ["7", "8"]
     np.testing.assert_array_equal(table.held_out.X, [[np.nan, 1, 3], [8, 0, 40]])
     assert model_of(run).predict(table.held_out.X) == pytest.approx([0.22979, 0.34754], abs=1e-5)
+
+
+def test_the_command_line_takes_a_saved_run(tmp_path):
+    (path := tmp_path / "saved.json").write_bytes(VERSION_1)
+    main(["train", str(path), "--model", str(tmp_path / "model.json")])
+    written = json.loads((tmp_path / "model.json").read_bytes())
+    assert written == model_of(open_saved_run(VERSION_1).run).to_xgboost()
+    with pytest.raises(SystemExit, match="--held-out does not apply"):
+        main(["train", str(path), "--held-out", "0.5"])
 
 
 def refusal(content):
