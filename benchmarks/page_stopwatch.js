@@ -5,7 +5,7 @@ globalThis.stopwatch = {
   readers: {
     player() {
       const root = document.querySelector('[data-testid="player"][data-step]');
-      return root && [root.dataset.round, root.dataset.step, root.querySelector(".formula").textContent].join();
+      return root && [root.dataset.round, root.dataset.step, root.querySelector(".story").textContent].join();
     },
     plain() {
       const [step] = document.querySelector("thead")?.textContent.match(/step \d+/) ?? [];

@@ -90,10 +90,14 @@ CASES = {
 }
 
 
+def kind_of(step: Step) -> str:
+    return f"{step.stage}.{step.name.split('-')[0]}"
+
+
 def bites(name: str, run: Run, step: Step) -> bool:
     if name == "softmax-hessian-doubled" and run.params.objective != "multi:softprob":
         return False
-    return f"{step.stage}.{step.name.split('-')[0]}" in CASES[name].steps
+    return kind_of(step) in CASES[name].steps
 
 
 def mismatch_notes(run: Run, step: Step) -> list[Note]:

@@ -11,7 +11,7 @@ from boostscope.runs.run import Run
 from boostscope.runs.settings import write_value
 from boostscope.runs.trainings import round_count
 from boostscope.story.chapter import Chapter, Jump, Outline
-from boostscope.story.help.cases import CASES, Case
+from boostscope.story.help.cases import CASES, Case, kind_of
 from boostscope.story.help.facts import facts_of, model_of, tree_of
 from boostscope.story.numbers import show_each
 from boostscope.story.panels import Cells, Grid, Tab
@@ -32,6 +32,13 @@ def trees_on_offer(case: Case) -> list[tuple[str, Run, int]]:
         return [(f"{name} = {write_value(run[name])}", run, 0) for run in runs]
     rounds = range(round_count(runs[0]))
     return [(text("labels.tree.numbered", number=index + 1), runs[0], index) for index in rounds]
+
+
+def place_of(case: Case, run: Run, round_index: int) -> str:
+    """The walkthrough's step at which the case bites, or else the start of the round."""
+    chapter = chapter_at(run, Position(round_index + 1))
+    kinds = [kind_of(step) for step in chapter.steps]
+    return chapter.places[next((kinds.index(kind) for kind in case.steps if kind in kinds), 0)]
 
 
 class PitfallsChapter(Chapter):
@@ -74,10 +81,7 @@ class PitfallsChapter(Chapter):
         values = first | {f"other_{fact}": value for run in others for fact, value in run.items()}
         scene = narrate(f"pitfalls.{name}", values, [self.questions(name), tree, rows])
         scene.sentence = f"**{text(f'pitfalls.{name}.question')}** {scene.sentence}"
-        stage, _, step = case.steps[0].partition(".")
-        position = Position(round_index + 1, stage=stage, step=step)
-        steps = chapter_at(run, position)
-        request = visit("walkthrough", f"{run_link(run)}&{steps.places[steps.locate(position)]}")
+        request = visit("walkthrough", f"{run_link(run)}&{place_of(case, run, round_index)}")
         scene.actions = [Action(text("pitfalls.open"), request=request, is_main=True)]
         return scene
 
