@@ -4,6 +4,7 @@ A run is fully described by its link, so a request for scenes needs no session a
 """
 
 import streamlit as st
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -14,6 +15,16 @@ from boostscope.pages.visitor import visitor_in
 from boostscope.player import STATIC_FOLDER, static_version
 from boostscope.problem import Problem
 from boostscope.wording import language_for, speaking
+
+# Threads take turns at Python, so each more of them only slows the rest. Requests therefore queue
+# in lanes, by whether they are for an upload and whether a learner is waiting: neither reading
+# ahead nor a large table holds up the step that somebody else is looking at.
+LANES = {
+    (False, False): CapacityLimiter(1),
+    (False, True): CapacityLimiter(4),
+    (True, False): CapacityLimiter(2),
+    (True, True): CapacityLimiter(4),
+}
 
 
 def player_path() -> str:
@@ -26,9 +37,11 @@ def static_path() -> str:
     return f"{player_path()}/{static_version()}"
 
 
-def scenes(request: Request) -> Response:
+async def scenes(request: Request) -> Response:
+    is_upload = request.query_params.get("data", "").startswith("file-")
+    lane = LANES[is_upload, "one-step" in request.headers]
     with speaking(language_for(request.query_params.get("lang"))):
-        return scenes_in_their_language(request)
+        return await to_thread.run_sync(scenes_in_their_language, request, limiter=lane)
 
 
 def scenes_in_their_language(request: Request) -> Response:

@@ -50,7 +50,7 @@ class Outline:
 
 
 class Chapter(ABC):
-    steps_a_batch = 16
+    steps_a_batch = 8
 
     def __init__(
         self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]

@@ -18,6 +18,7 @@ export class Controls {
     this.next = button("", { class: "next", onclick: () => player.move(1) });
     this.pace = html("select", { onchange: () => player.setPace(this.pace.value) });
     this.scrubber = html("input", { type: "range", min: 0, oninput: () => player.scrubTo(this.scrubber.valueAsNumber) });
+    for (const reaching of ["pointerenter", "focus"]) this.scrubber.addEventListener(reaching, () => player.readAhead());
     this.trees = html("div", { class: "trees" });
     this.stages = html("nav", { class: "stages" });
     this.present = button("", { class: "link present", onclick: () => player.presenter.enter() });

@@ -9,10 +9,9 @@ import { Library } from "./library.js";
 import { Stage } from "./stage.js";
 
 const MILLISECONDS_A_MOVE = { step: 3500, stage: 2500, tree: 700 };
-const STEPS_AHEAD = 12;
+const STEPS_AHEAD = 6;
 const STEPS_IN_SCRUBBING_REACH = 320;
 const BREATH_MILLISECONDS = 40;
-const PAUSE_MILLISECONDS = 600;
 
 export class Player {
   // The host has request(link, place, alone) for a batch, onStep(link), act(request) and help().
@@ -113,14 +112,14 @@ export class Player {
     const near = [this.neighbour(1), ...places.slice(index, index + STEPS_AHEAD), this.neighbour(-1)];
     if (index + STEPS_AHEAD >= places.length || this.pace !== "step") near.push(chapter.after?.[this.pace]);
     if (this.pace === "stage") near.push(...chapter.steps.filter(({ ends_stage }) => ends_stage).map(({ place }) => place));
+    // Only a learner who reaches for the scrubber needs the whole chapter.
+    if (this.controls.scrubber.matches(":hover, :focus")) {
+      near.push(...places.slice(Math.max(0, index - STEPS_IN_SCRUBBING_REACH / 2)).slice(0, STEPS_IN_SCRUBBING_REACH));
+    }
     const { library } = this;
     library.readAhead(near.filter(Boolean));
     clearTimeout(this.breath);
     this.breath = setTimeout(() => this.stage.prepare(library.find(near[0])), BREATH_MILLISECONDS);
-    // Once the learner pauses, fetch what the scrubber can reach.
-    clearTimeout(this.idle);
-    const reach = places.slice(Math.max(0, index - STEPS_IN_SCRUBBING_REACH / 2)).slice(0, STEPS_IN_SCRUBBING_REACH);
-    this.idle = setTimeout(() => library.readAhead([...near, ...reach].filter(Boolean)), PAUSE_MILLISECONDS);
   }
 
   // The place one move away at the current pace, if there is one.

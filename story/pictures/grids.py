@@ -68,7 +68,8 @@ def row_grid(
 def choosing_grid(view: RoundView, columns: Sequence[RowColumn], focus: Focus) -> Grid:
     """All rows, any of which can be clicked to become the one that the step is about."""
     grid = row_grid(view, text("pictures.titles.pick"), view.all_rows, columns, focus)
-    grid.focus = [Focus(row=row, page=focus.page).query for row in grid.row or ()]
+    page = Focus(page=focus.page).query
+    grid.focus = [f"row={row}&{page}" for row in grid.row or ()]
     return grid
 
 

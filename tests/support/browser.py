@@ -123,7 +123,7 @@ class Walkthrough:
         )
 
     def wait_until_quiet(self):
-        """The player reads ahead once the learner pauses; this lets it finish."""
+        """The player reads ahead after each step; this lets it finish."""
         seen = None
         while seen != len(self.traffic):
             seen = len(self.traffic)

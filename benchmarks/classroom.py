@@ -1,0 +1,158 @@
+"""Sixty visitors on one server, with one real browser among them. Run it on an idle machine.
+
+python benchmarks/classroom.py [--minutes 2]
+"""
+
+import argparse
+import asyncio
+import random
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+import psutil
+from classroom_visitor import Visitor, connected
+from engine_shapes import duration, print_row
+from page_speed import (
+    Benchmarks,
+    Walkthrough,
+    chromium,
+    seconds_to_frame,
+    serving,
+    streamlit_command,
+)
+
+VISITORS, SECONDS_A_STEP, STEPS_A_SETTING = 59, 2, 15
+# On average a visitor tries another page every two minutes, and stays for five.
+STEPS_A_PAGE, STEPS_A_VISIT = 60, 150
+SECONDS_TO_ARRIVE = 10
+TABLES = ["students", "students", "pima", "pima", "five-students", "penguins"]
+PAGES = ["walkthrough", "walkthrough", "playground", "model", "lessons"]
+
+
+class Crowd:
+    def __init__(self, server):
+        self.server, self.steps, self.changes, self.errors = server, 0, [], []
+
+    async def visit(self, chance, until, pause):
+        async with connected(self.server) as (http, session):
+            visitor = Visitor(http, session, chance)
+            table = f"data={chance.choice(TABLES)}"
+            await visitor.open("walkthrough", table)
+            count = chance.randrange(STEPS_A_SETTING)
+            while time.time() < until and chance.random() > 1 / STEPS_A_VISIT:
+                await asyncio.sleep(pause * chance.uniform(0.5, 1.5))
+                if chance.random() < 1 / STEPS_A_PAGE or not await visitor.next():
+                    await visitor.open(chance.choice(PAGES), table)
+                self.steps, count = self.steps + 1, count + 1
+                if count % STEPS_A_SETTING == 0 and (seconds := await visitor.change_setting()):
+                    self.changes.append(seconds)
+
+    async def seat(self, seed, until, pause):
+        """One visitor after another."""
+        chance = random.Random(seed)
+        await asyncio.sleep(chance.uniform(0, pause))
+        while time.time() < until:
+            try:
+                await self.visit(chance, until, pause)
+            except Exception as error:
+                self.errors.append(repr(error))
+                await asyncio.sleep(1)
+
+
+def run_crowd(server, seeds, seconds, pause=SECONDS_A_STEP):
+    async def everyone():
+        until = time.time() + seconds
+        await asyncio.gather(*(crowd.seat(seed, until, pause) for seed in seeds))
+
+    crowd = Crowd(server)
+    asyncio.run(everyone())
+    return crowd
+
+
+def process_of(server):
+    port = server.rpartition(":")[2]
+    return next(child for child in psutil.Process().children() if port in child.cmdline())
+
+
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
+
+
+def plain_cpu_a_step(clicks=20):
+    async def click_through(server, data):
+        async with connected(server) as (_, session):
+            session.query = f"data={data}"
+            await session.rerun()
+            next_button = session.all_of("button")[-1].id
+            await session.rerun(id=next_button, trigger_value=True)
+            before = cpu_seconds(process_of(server))
+            for _ in range(clicks):
+                await session.rerun(id=next_button, trigger_value=True)
+            return (cpu_seconds(process_of(server)) - before) / clicks
+
+    with serving(streamlit_command("page_plain_app.py")) as server:
+        return np.mean([asyncio.run(click_through(server, data)) for data in ("students", "pima")])
+
+
+def browse(app, seconds, on_turn=lambda: None):
+    """Times Next and a changed setting in the real browser, far more often than a learner would."""
+    steps, changes, until = [], [], time.time() + seconds
+    plus = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
+    while time.time() < until:
+        steps += [seconds_to_frame(app.page, "player", app.button("Next"), 600) for _ in range(2)]
+        changes.append(seconds_to_frame(app.page, "player", plus, 600))
+        if app.player.get_attribute("data-stage") != "splits":
+            # A step on which λ shows, so that the stopwatch sees the change.
+            app.button("3 Find splits").click()
+        on_turn()
+    return steps, changes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=2)
+    seconds = 60 * parser.parse_args().minutes
+    plain = plain_cpu_a_step()
+    with (
+        ProcessPoolExecutor(1, get_context("spawn")) as others,
+        serving() as server,
+        chromium() as browser,
+        Benchmarks(browser, False).new_page() as page,
+    ):
+        process, memory = process_of(server), {}
+        # The first to hurry through also loads every page's code.
+        others.submit(run_crowd, server, [-1], 5, 0.005).result()
+        lone = others.submit(run_crowd, server, [-2], 15, 0.02).result()
+        app = Walkthrough(page, server).open("data=pima&stage=splits&reg_lambda=1.5")
+        alone = browse(app, min(seconds / 2, 45))
+
+        began, cpu = time.time(), cpu_seconds(process)
+        crowd = others.submit(run_crowd, server, range(VISITORS), seconds)
+        page.wait_for_timeout(1000 * SECONDS_TO_ARRIVE)
+
+        def note_memory():
+            memory[int(time.time() - began) // 60 + 1] = process.memory_info().rss // 2**20
+
+        together = browse(app, seconds - SECONDS_TO_ARRIVE, note_memory)
+        crowd = crowd.result()
+        cpu = (cpu_seconds(process) - cpu) / (crowd.steps + sum(map(len, together)))
+
+    print_row("p95 of", "Samples", "Alone", "Among sixty", "Times as long", is_header=True)
+    for name, before, now in [
+        ("Next, in the browser", alone[0], together[0]),
+        ("A changed setting, in the browser", alone[1], together[1]),
+        ("A changed setting, all visitors", lone.changes, crowd.changes),
+    ]:
+        one, many = np.percentile(before, 95), np.percentile(now, 95)
+        print_row(name, len(now), duration(one), duration(many), f"{many / one:.1f}")
+    print(
+        f"\nServer CPU a step: {duration(cpu)}; plain: {duration(plain)}; {plain / cpu:.1f} times"
+    )
+    print(f"Megabytes, by minute: {', '.join(map(str, memory.values()))}")
+    print(f"Steps: {crowd.steps}. Errors: {[*lone.errors, *crowd.errors, *app.faults] or 'none'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""A visitor without a browser: Streamlit's own protocol, and the requests that the player makes."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+from urllib.parse import urlencode
+
+import httpx
+import orjson
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+# As in player.js and shortcut.js.
+STEPS_AHEAD, SECONDS_TO_RERUN = 5, 0.15
+SETTINGS = {
+    "max_depth": [2, 3, 4],
+    "eta": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1],
+    "reg_lambda": range(11),
+    "gamma": range(6),
+}
+
+
+class Session:
+    """One Streamlit connection. `elements` are those of the last rerun."""
+
+    def __init__(self, socket):
+        self.socket, self.query, self.elements = socket, "", []
+
+    async def rerun(self, page="", **widget):
+        message = BackMsg()
+        state = message.rerun_script
+        state.query_string, state.page_name = self.query, page
+        if widget:
+            state.widget_states.widgets.add(**widget)
+        await self.socket.send(message.SerializeToString())
+        self.elements = []
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv())
+            kind = reply.WhichOneof("type")
+            if kind == "page_info_changed":
+                self.query = reply.page_info_changed.query_string
+            elif kind == "delta" and reply.delta.HasField("new_element"):
+                self.elements.append(reply.delta.new_element)
+            elif kind == "script_finished" and reply.script_finished == reply.FINISHED_SUCCESSFULLY:
+                break
+        if faults := self.all_of("exception"):
+            raise RuntimeError(faults[0].message)
+
+    def all_of(self, kind):
+        return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
+
+    def component(self, name):
+        named = (one for one in self.all_of("bidi_component") if one.component_name.endswith(name))
+        return next(named, None)
+
+
+@asynccontextmanager
+async def connected(server):
+    async with httpx.AsyncClient(
+        base_url=server, timeout=60, trust_env=False, verify=False
+    ) as http:
+        (await http.get("/")).raise_for_status()
+        cookie = "; ".join(f"{name}={value}" for name, value in http.cookies.items())
+        async with connect(
+            f"{server.replace('http', 'ws')}/_stcore/stream",
+            subprotocols=["streamlit"],
+            additional_headers={"Cookie": cookie},
+            max_size=None,
+            proxy=None,
+        ) as socket:
+            yield http, Session(socket)
+
+
+class Visitor:
+    """Keeps what it has fetched and reads ahead, as the player does."""
+
+    def __init__(self, http, session, chance):
+        self.http, self.session, self.chance = http, session, chance
+
+    async def open(self, page, query):
+        self.page, self.session.query = page, query
+        await self.session.rerun(page)
+        player = self.session.component("streamlit-host")
+        self.start_run(orjson.loads(player.bytes)["batch"])
+        await self.read_ahead()
+
+    def start_run(self, batch):
+        self.link, self.found = batch["link"], {}
+        self.step = self.file(batch)
+
+    def file(self, batch):
+        content = batch["content"]
+        chapter = content["chapter"]
+        for index in range(content["first"], content["first"] + len(content["scenes"])):
+            self.found[chapter["steps"][index]["place"]] = chapter, index
+        return chapter, batch["index"]
+
+    async def fetch(self, place, **headers):
+        address = f"/player/scenes/{self.page}?{self.link}&{place}&lang=en"
+        return orjson.loads(
+            (await self.http.get(address, headers=headers)).raise_for_status().content
+        )
+
+    def places_ahead(self):
+        chapter, index = self.step
+        places = [step["place"] for step in chapter["steps"][index + 1 :][:STEPS_AHEAD]]
+        following = chapter["after"] and len(places) < STEPS_AHEAD
+        return [*places, chapter["after"]["step"]] if following else places
+
+    async def read_ahead(self):
+        chapter, index = self.step
+        before = chapter["steps"][index - 1]["place"] if index else chapter["before"]
+        for place in filter(None, [*self.places_ahead(), before]):
+            if place not in self.found:
+                self.found[place] = self.file(await self.fetch(place))
+
+    async def next(self):
+        """False at the end of the run."""
+        if not (ahead := self.places_ahead()):
+            return False
+        self.step = self.found[ahead[0]]
+        await self.read_ahead()
+        return True
+
+    async def change_setting(self):
+        """The seconds until the new step has arrived, if the page has settings in view."""
+        if not (fields := self.session.component("headline")):
+            return None
+        name = self.chance.choice(list(SETTINGS))
+        typed = urlencode({name: self.chance.choice(SETTINGS[name])})
+        chapter, index = self.step
+        place = chapter["steps"][index]["place"]
+        began = time.perf_counter()
+        batch = await self.fetch(place, typed=typed, **{"one-step": "yes"})
+        seconds = time.perf_counter() - began
+        self.session.query = f"{self.link}&{place}"
+        self.start_run(batch)
+
+        async def tell_streamlit():
+            await asyncio.sleep(SECONDS_TO_RERUN)
+            await self.session.rerun(
+                self.page,
+                id=f"$$STREAMLIT_INTERNAL_KEY_{fields.id}__events",
+                json_trigger_value=json.dumps([{"event": "typed", "value": typed}]),
+            )
+
+        await asyncio.gather(self.read_ahead(), tell_streamlit())
+        if typed not in self.session.query:
+            raise RuntimeError(f"Streamlit did not take {typed}")
+        return seconds
