@@ -8,6 +8,8 @@ from string import ascii_uppercase
 import streamlit as st
 
 from boostscope.pages.data_desk import Desk, desk_of, put_on_desk
+from boostscope.pages.share_reopening import reopened
+from boostscope.runs.saved_format import is_saved_run
 from boostscope.wording import text
 
 Cells = dict[str, list[str | None]]
@@ -17,7 +19,8 @@ FIRST_NAMES, FIRST_ROWS = ("x1", "x2", "y"), 8
 def upload() -> None:
     def take() -> None:
         file = st.session_state["file"]
-        put_on_desk("file", file and Desk(file.name, file.getvalue()))
+        desk = file and Desk(file.name, file.getvalue())
+        put_on_desk("file", reopened(desk) if desk and is_saved_run(desk.data) else desk)
 
     st.file_uploader(text("data.file"), key="file", on_change=take)
 

@@ -72,8 +72,6 @@ def show_player(
         written = str(st.session_state[key]["act"]["request"])
         match request := dict(parse_qsl(written, keep_blank_values=True)):
             case {"do": "visit", "page": other, "query": query}:
-                # Or else that page would return to where the learner last left it.
-                st.session_state.pop(f"player-{other}", None)
                 navigation.open_on_next_run(other, dict(parse_qsl(query)))
             case _:
                 on_request(request)
