@@ -11,7 +11,7 @@ from boostscope.problem import Problem
 from boostscope.runs.links import LANGUAGE_PARAMETER, Link, read_link
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import idle_edits
-from boostscope.story.books import book, own_parameters
+from boostscope.story.books import BOOK_MODULES, book, own_parameters
 from boostscope.wording import text
 
 PAGE = "page"
@@ -66,6 +66,9 @@ def is_newly_opened() -> bool:
 
 def change(make_link: Callable[[Link], Link]) -> None:
     """Moves to another link, unless the page cannot show it. Then it says why, and stays."""
+    if current_page() not in BOOK_MODULES:
+        # A rerun that was on its way when the page changed calls the old page's callbacks.
+        return
     try:
         link, dropped = without_idle_edits(make_link(current_link()))
         book(current_page()).open_chapter(link)

@@ -41,7 +41,7 @@ def upload(app, name, content):
 
 
 def test_a_messy_file_comes_out_as_a_file_that_steps_offline(app, new_tab, tmp_path):
-    app.page.goto(f"{app.server}/data")
+    app.open().page.get_by_role("link", name="Your data").click()
     upload(app, "**期末**.csv", messy_file())
     expect(app.page.get_by_role("button", name="Walk through it")).to_be_enabled()
     app.page.get_by_role("button", name="Walk through it").click()
@@ -69,7 +69,7 @@ def test_a_messy_file_comes_out_as_a_file_that_steps_offline(app, new_tab, tmp_p
 def test_a_saved_run_reopens_and_its_files_are_for_its_visitor_only(app):
     run = Run.of(awkward_table(count=700)).changed({"eta": 0.25})
     content = saved_run(Link(run, Position(1, 2, "gradients")))
-    app.page.goto(f"{app.server}/data")
+    app.open().page.get_by_role("link", name="Your data").click()
     upload(app, "cut.json", content[:-9])
     expect(app.page.get_by_role("alert")).to_contain_text("it was cut off")
     upload(app, "run.json", content)
