@@ -55,7 +55,7 @@ def _sort(X: Array, nthread: int) -> Columns:
             column = columns.of(feature)
             _make_keys(X, feature, keys)
             keys[: len(column)].sort()
-            columns.distinct[feature] = _read_keys(keys, column)
+            columns.distinct[feature] = read_keys(keys, column)
 
     share(sort_features, features, thread_count(nthread, 4 * X.size))
     columns.ascends[columns.distinct < 2] = False
@@ -80,7 +80,7 @@ def _make_keys(X: Array, feature: int, keys: Array) -> None:
 
 
 @kernel
-def _read_keys(keys: Array, column: Array) -> int:
+def read_keys(keys: Array, column: Array) -> int:
     distinct, previous = 0, 1 << 32
     for position in range(len(column)):
         value = keys[position] >> 32

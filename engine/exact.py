@@ -36,9 +36,7 @@ def sum_column(column: Array, pairs: Array, sums: Array) -> int:
         if len(pairs) > CACHED_ROWS:
             prefetch(pairs, 2 * row_ahead(column, position))
         entry = column[position]
-        put_pair(
-            sums, distinct, total
-        )  # A repeated value writes here again, which needs no branch.
+        put_pair(sums, distinct, total)  # A repeated value writes here again: no branch is needed.
         distinct += entry >> 31
         total = add_pairs(total, pair_at(pairs, entry & ROW))
     put_pair(sums, distinct, total)

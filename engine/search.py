@@ -94,7 +94,7 @@ class Search(ABC):
             _copy_nodes(nodes, first, last, copy)
         run_parts(lambda part: job(copies[part.number], part), parts)
         for copy in copies[1:]:
-            _keep_better(nodes, first, last, copy)
+            keep_better(nodes, first, last, copy)
 
 
 @kernel
@@ -104,7 +104,7 @@ def _copy_nodes(nodes: Array, first: int, last: int, copy: Array) -> None:
 
 
 @kernel
-def _keep_better(nodes: Array, first: int, last: int, copy: Array) -> None:
+def keep_better(nodes: Array, first: int, last: int, copy: Array) -> None:
     for index in range(first, last):
         mine, other = nodes[index], copy[index]
         if other.gain > mine.gain or (other.gain == mine.gain and other.feature < mine.feature):

@@ -22,6 +22,7 @@ PAGES = (
     "model",
     "data",
     "pitfalls",
+    "hood",
 )
 AWAITED = "awaited_link"
 WANTED = "wanted_page"

@@ -13,6 +13,7 @@ BOOK_MODULES = {
     "playground": "boostscope.story.playground.book",
     "model": "boostscope.story.model.book",
     "pitfalls": "boostscope.story.help.pitfalls",
+    "hood": "boostscope.story.hood.book",
 }
 
 

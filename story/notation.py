@@ -17,6 +17,11 @@ def scale_of(notation: str) -> float:
     return 0.5 if notation == "paper" else 1.0
 
 
+def definitions(macros: dict[str, str]) -> str:
+    """The TeX that defines these macros, to go before a formula."""
+    return "".join(rf"\def\{name}{{{body}}}" for name, body in macros.items())
+
+
 @dataclass(frozen=True)
 class Notation:
     name: str

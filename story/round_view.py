@@ -11,7 +11,7 @@ from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count
 from boostscope.story.cells import cells_of
-from boostscope.story.notation import Notation
+from boostscope.story.notation import Notation, definitions
 from boostscope.story.numbers import NumberColumn, show, show_setting
 from boostscope.story.tasks import TASKS
 from boostscope.wording import text
@@ -146,8 +146,7 @@ class RoundView:
     @property
     def preamble(self) -> str:
         """The TeX definitions that this run's formulas rely on."""
-        macros = self.notation.macros | self.task.macros
-        return "".join(rf"\def\{name}{{{body}}}" for name, body in macros.items())
+        return definitions(self.notation.macros | self.task.macros)
 
     def chosen_row(self, focus: Focus, usual: int = 0) -> int:
         return focus.row if focus.row is not None and focus.row < len(self.rows) else usual

@@ -1,0 +1,1 @@
+"""XGBoost's systems ideas, each measured with the idea on and off."""
