@@ -33,6 +33,7 @@ class Session:
         state = message.rerun_script
         state.query_string, state.page_name = self.query, page
         if widget:
+            state.page_script_hash = self.page_hash
             state.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
         self.elements = []
@@ -41,6 +42,8 @@ class Session:
             kind = reply.WhichOneof("type")
             if kind == "page_info_changed":
                 self.query = reply.page_info_changed.query_string
+            elif kind == "navigation":
+                self.page_hash = reply.navigation.page_script_hash
             elif kind == "delta" and reply.delta.HasField("new_element"):
                 self.elements.append(reply.delta.new_element)
             elif kind == "script_finished" and reply.script_finished == reply.FINISHED_SUCCESSFULLY:

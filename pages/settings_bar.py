@@ -46,8 +46,11 @@ def settings_bar(run: Run) -> None:
         share_control(run)
 
 
-def opening_link(name: str, notation: str) -> Link:
-    return Link(Run.of(table_named(name, current_visitor())).changed({"notation": notation}))
+def on_table(name: str, link: Link) -> Link:
+    if name == link.run.table.name:
+        return link
+    fresh = Run.of(table_named(name, current_visitor()))
+    return Link(fresh.changed({"notation": link.run.notation}))
 
 
 def told_apart(titles: dict[str, str]) -> dict[str, str]:
@@ -62,7 +65,7 @@ def told_apart(titles: dict[str, str]) -> dict[str, str]:
 
 def table_choice(run: Run) -> None:
     def open_table() -> None:
-        address.change(lambda link: opening_link(st.session_state["data"], link.run.notation))
+        address.change(lambda link: on_table(st.session_state["data"], link))
 
     brought = sorted([*uploads_of(current_visitor()), *OFFERED.values()], key=lambda own: own.title)
     titles = {table.name: table.title for table in brought}

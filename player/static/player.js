@@ -5,6 +5,7 @@ import { Controls } from "./controls.js";
 import { button, html } from "./dom.js";
 import { Glossary } from "./help/glossary.js";
 import { Presenter } from "./help/presenter.js";
+import { keysOnShape } from "./keyboard.js";
 import { Library } from "./library.js";
 import { Stage } from "./stage.js";
 
@@ -21,6 +22,7 @@ export class Player {
     this.controls = new Controls(this);
     this.alert = html("div", { class: "alert", role: "alert" });
     const { stage, controls } = this;
+    const light = ({ target }) => this.step && stage.light(target.closest("[data-row], [data-node]")?.dataset ?? {});
     this.root = html(
       "div",
       {
@@ -29,7 +31,8 @@ export class Player {
         tabindex: -1,
         onclick: (event) => this.onClick(event),
         onmousedown: (event) => this.onMouseDown(event),
-        onpointerover: ({ target }) => this.step && stage.light(target.closest("[data-row], [data-node]")?.dataset ?? {}),
+        onpointerover: light,
+        onfocusin: light,
       },
       html("div", { class: "card story" }, html("div", { class: "top" }, controls.stages, stage.actions), stage.sentence, stage.story),
       stage.panels,
@@ -77,6 +80,7 @@ export class Player {
     } catch (error) {
       if (this.ticket !== ticket) return;
       this.ticket = null;
+      this.place = this.step.chapter.steps[this.step.index].place;
       this.setPlaying(false);
       if (!error.expected) throw error;
       this.tell([error.reason ?? this.step.chapter.labels.offline]);
@@ -221,6 +225,7 @@ export class Player {
       PageDown: () => this.move(1),
       " ": !target.closest("button, a, summary") && (() => this.togglePlay()),
       ...(onHandle ? { PageDown: this.presenter.keys.PageDown } : this.presenter.keys),
+      ...(target.matches(":focus-visible") && keysOnShape(target)),
     };
     if (!actions[key]) return;
     event.preventDefault();

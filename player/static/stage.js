@@ -3,6 +3,7 @@
 import { Chart } from "./chart.js";
 import { button, clamp, html } from "./dom.js";
 import { Form } from "./form.js";
+import { addTabStop } from "./keyboard.js";
 import { MODEL_PANELS } from "./model/panels.js";
 import { PLAYGROUND_PANELS } from "./playground/panels.js";
 import { named, saveButton } from "./saving/button.js";
@@ -85,7 +86,10 @@ export class Stage {
       if (!kept[at]) slots[at].replaceWith(ready.panels[at]?.element ?? slot());
     });
     this.onScreen = scene.panels.map((panel, at) => kept[at] || ready.panels[at] || drawPanel(slots[at], panel, view));
-    for (const { drawn } of this.onScreen) drawn.update(view);
+    for (const { drawn, element } of this.onScreen) {
+      drawn.update(view);
+      addTabStop(element);
+    }
     this.fitFormula();
     this.player.presenter.show(this);
     if (scene.dialog) this.enlarge(scene.dialog);

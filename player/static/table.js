@@ -1,6 +1,7 @@
 // A table that draws only the lines in view, so a long one costs no more than a short one.
 
 import { clamp, classes, entry, html, links, textWidth } from "./dom.js";
+import { addTabStop, moveFocus } from "./keyboard.js";
 import { fill } from "./templates.js";
 
 const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
@@ -10,8 +11,8 @@ export class Table {
     const { unit, family } = stage;
     this.panel = panel;
     this.count = panel.columns[0].cells.length;
-    this.lines = html("div", { class: "lines", role: "rowgroup" });
-    this.scroller = html("div", { class: "scroller", tabindex: 0, onscroll: () => this.firstInView() === this.first || this.drawLines() }, this.lines);
+    this.lines = html("div", { class: "lines", role: "none" });
+    this.scroller = html("div", { class: "scroller", role: "rowgroup", tabindex: 0, onscroll: () => this.firstInView() === this.first || this.drawLines() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
     const heads = panel.columns.map(({ label, subscript }) => html("span", { role: "columnheader" }, label, subscript && html("sub", {}, subscript)));
     const header = html("div", { class: "line head", role: "row" }, heads);
@@ -74,6 +75,7 @@ export class Table {
   }
 
   drawLines() {
+    const before = this.first;
     this.first = this.firstInView();
     const { panel, stage, first } = this;
     const lines = [];
@@ -86,7 +88,12 @@ export class Table {
       const look = classes("line", entry(panel.role, index), row === stage.spotlight.row && "chosen");
       lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links(panel, index) }, cells));
     }
+    // Scrolling redraws the lines, and must not take the keyboard's place away.
+    const focused = [...this.lines.children].indexOf(document.activeElement);
+    const heir = focused < 0 ? null : lines[focused + before - first];
     this.lines.style.paddingTop = `${first * this.lineHeight}px`;
     this.lines.replaceChildren(...lines);
+    addTabStop(this.lines);
+    if (heir) moveFocus(heir);
   }
 }

@@ -1,6 +1,9 @@
 """Where the server can be reached."""
 
+import re
 from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
 
 from support.browser_numbers import check_numbers
 from support.browser_reference import Reference
@@ -29,3 +32,28 @@ def test_it_works_under_a_base_path(new_tab):
         assert any(path.startswith("/course/boosting/player/scenes/") for path in paths)
         assert [path for path in paths if not path.startswith("/course/boosting")] == []
         app.page.close()
+
+
+def test_after_a_restart_the_learner_is_at_the_same_step(new_tab):
+    with serving() as server:
+        app = new_tab(server).open("data=pima&stage=splits")
+        app.type_setting("eta", 0.2)
+        app.expect_address(eta=0.2)
+        app.player.focus()
+        for _ in range(3):
+            app.step_on()
+        screen = app.screen()
+    app.button("6 Update").click()
+    expect(app.alert).to_contain_text("Your place is kept")
+
+    with serving(port=urlsplit(server).port):
+        expect(app.page.get_by_role("button", name="More settings")).to_be_enabled(timeout=60_000)
+        app.wait_until_quiet()
+        assert app.screen().place == screen.place
+        app.type_setting("reg_lambda", 3)
+        app.expect_address(data="pima", eta=0.2, reg_lambda=3, step=screen.name)
+        app.player.focus()
+        app.step_on()
+        check_numbers(app.screen(), Reference("pima", eta=0.2, reg_lambda=3))
+        app.page.close()
+    app.faults[:] = [fault for fault in app.faults if not re.search("ERR_CONN|Client Error", fault)]

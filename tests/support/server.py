@@ -28,9 +28,9 @@ def accepts_connections(host, port):
 
 
 @contextmanager
-def serving(command=BOOSTSCOPE, **environment):
-    """Yields the address of a running server. A free port is added to the end of the command."""
-    port = free_port()
+def serving(command=BOOSTSCOPE, port=None, **environment):
+    """Yields the address of a running server. The port is added to the end of the command."""
+    port = port or free_port()
     # Started in an empty folder, it can find nothing by way of the working directory.
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(

@@ -1,0 +1,24 @@
+"""Any page of the app, not only the walkthrough."""
+
+import re
+
+from support.browser import MILLISECONDS_TO_START, PLAYER
+
+# Opened at a page's own address, Streamlit first looks for its server under that address.
+STREAMLIT_PROBE = re.compile(r"404.*/\w+/_stcore/(health|host-config)")
+HAS_SETTLED = f"""() => {{
+    const isIdle = document.querySelector(".stApp[data-test-script-state=notRunning]");
+    const content = '{PLAYER}[data-step], .stFileUploader, .stTextArea, .stDataFrame';
+    return isIdle && document.querySelector(content);
+}}"""
+
+
+def settle(app):
+    app.page.wait_for_function(HAS_SETTLED, timeout=MILLISECONDS_TO_START)
+    app.next_frame()
+
+
+def open_page(app, address):
+    app.page.goto(f"{app.server}/{address}", wait_until="commit")
+    settle(app)
+    app.faults[:] = [fault for fault in app.faults if not STREAMLIT_PROBE.search(fault)]
