@@ -30,7 +30,7 @@ def show() -> None:
 def on_request(request: Request) -> None:
     if (name := request.get("experiment", "")) in EXPERIMENTS:
         try:
-            job = start_job(name, EXPERIMENTS[name].measure)
+            job = start_job(name, EXPERIMENTS[name].run)
         except Problem as problem:
             address.tell(str(problem))
         else:

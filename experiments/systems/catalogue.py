@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from time import sleep
 
 from boostscope.experiments.systems import (
     cache,
@@ -15,6 +16,9 @@ from boostscope.experiments.systems import (
     threads,
 )
 from boostscope.experiments.systems.readings import REPEATS, Readings
+
+# The page redraws when an experiment starts, often on the very cores that are to be timed.
+SECONDS_TO_SETTLE = 0.7
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class Experiment:
     def total(self) -> int:
         """How many readings it gives."""
         return len(self.points) * len(self.sides) * self.repeats
+
+    def run(self) -> Readings:
+        sleep(SECONDS_TO_SETTLE)
+        yield from self.measure()
 
 
 def point_by_point(measure: Callable[[int], Readings], points: Sequence[int]) -> Readings:

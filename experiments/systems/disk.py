@@ -14,11 +14,11 @@ from boostscope.engine.compiling import Array
 from boostscope.experiments.systems.readings import MEGABYTE, Reading, Readings, take_turns
 from boostscope.experiments.systems.workload import model_splits
 
-ROWS, FEATURES, DEPTH, TREES = 200_000, 64, 3, 2
+ROWS, FEATURES, DEPTH, TREES = 120_000, 64, 3, 2
 CHUNKS, SHARDS, MISSING_PERCENT = 50, 2, 90
 # The features, at four bytes a value, are this many times what may be held at once.
 TIMES_TOO_LARGE = 10
-MEMORY_REPEATS = 3
+MEMORY_REPEATS = 2
 # Whether each way of keeping the blocks compresses, and whether it prefetches.
 ON_DISK = {
     "plain": (False, False),
@@ -26,7 +26,8 @@ ON_DISK = {
     "prefetched": (False, True),
     "both": (True, True),
 }
-PARAMS = engine.Params(max_depth=DEPTH, nthread=1)
+# With one more number for missing values, a bin number still fits in a byte.
+PARAMS = engine.Params(max_depth=DEPTH, max_bin=250, nthread=1)
 
 
 def chunks(rows: int) -> Iterator[tuple[Array, Array]]:
@@ -35,7 +36,7 @@ def chunks(rows: int) -> Iterator[tuple[Array, Array]]:
     for _ in range(CHUNKS):
         X = random.random((rows // CHUNKS, FEATURES), np.float32)
         y = X[:, 0] * X[:, 1] + X[:, 2]
-        X[:, 2:][X[:, 2:] < MISSING_PERCENT / 100] = np.nan
+        X[:, 2:] = np.where(X[:, 2:] < MISSING_PERCENT / 100, np.nan, X[:, 2:])
         yield X, y
 
 

@@ -11,14 +11,17 @@ from boostscope.experiments.systems.readings import Reading
 Verdict = Literal["lower", "higher", "unclear"]
 # Timings closer than this factor are not told apart, however steady they are.
 LEAST_RATIO = 1.05
+# A lead this large survives a second lost turn, as when the browser takes a core for a moment.
+LARGE_RATIO = 1.25
 
 
 def compare(ours: Sequence[float], theirs: Sequence[float], least: float = LEAST_RATIO) -> Verdict:
-    """A side wins by a clear ratio of medians, in all turns but at most one in seven."""
+    """A side wins by a clear ratio of medians, in all turns but one or two in seven."""
 
     def wins(one: Sequence[float], other: Sequence[float]) -> bool:
         lost = sum(mine >= yours for mine, yours in zip(one, other, strict=True))
-        return lost <= len(one) // 7 and median(other) >= least * median(one)
+        is_large = median(other) >= LARGE_RATIO * median(one)
+        return 7 * lost <= len(one) * (1 + is_large) and median(other) >= least * median(one)
 
     return "lower" if wins(ours, theirs) else "higher" if wins(theirs, ours) else "unclear"
 

@@ -65,7 +65,7 @@ class HoodChapter(Chapter):
         return type(self), self.run, self.tickets
 
     def draw(self, picture: Callable[[Dozen], Scene], _: Focus) -> Scene:
-        return picture(self.dozen)
+        return drawn(self.dozen, picture)
 
     def measure(self, step: str, _: Focus) -> Scene:
         return measuring_scene(step, self.attempts[experiment_behind(step)])
@@ -101,6 +101,12 @@ class HoodChapter(Chapter):
 @remembered(about(kilobytes=16))
 def dozen_of(run: Run) -> Dozen:
     return Dozen(run)
+
+
+@remembered(about(kilobytes=64))
+def drawn(dozen: Dozen, picture: Callable[[Dozen], Scene]) -> Scene:
+    """Every experiment makes a new chapter. Drawing its pictures again would disturb the timing."""
+    return picture(dozen)
 
 
 def open_chapter(link: Link) -> Chapter:

@@ -27,7 +27,9 @@ class Finding:
 
 def remark(verdict: Verdict, ours: float, theirs: float, kind: str = "time") -> str:
     ratio = max(ours, theirs) / min(ours, theirs)
-    return text(f"hood.{kind}.{verdict}", ratio=f"{ratio:,.{2 if ratio < 2 else 1}f}")
+    return text(
+        f"hood.{kind}.{verdict}", ratio=f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 20 else 0}f}"
+    )
 
 
 def remark_on(outcome: Outcome, side: str, other: str, at: float, kind: str = "time") -> str:
@@ -66,7 +68,8 @@ def on_and_off(outcome: Outcome, kind: str = "time") -> Finding:
 def subtraction(outcome: Outcome) -> Finding:
     finding, last = on_and_off(outcome), outcome.experiment.points[-1]
     off, on = (cast(int, outcome.typical(side, last).detail) for side in ("off", "on"))
-    finding.values.update(saved=f"{1 - on / off:.0%}", rows_off=str(off), rows_on=str(on))
+    rows_off, rows_on = (f"{count:,}".replace(",", "{,}") for count in (off, on))
+    finding.values.update(saved=f"{1 - on / off:.0%}", rows_off=rows_off, rows_on=rows_on)
     return finding
 
 

@@ -1,7 +1,7 @@
 """The steps at which the learner runs an experiment, and then sees what it found."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from boostscope.engine.approx import search_locally
 from boostscope.engine.search import Search
@@ -29,11 +29,12 @@ QUOTES: Mapping[str, Quote] = {
     "sparsity": Quote(kernels.search_every_row, "values = sum_column", "offer(", ["sum_column"]),
     "ranks": Quote(sketch.worst_error, "def worst_error", "return", ["return"]),
     "candidates": Quote(search_locally, "span = column_spans", "count = propose", ["propose("]),
-    "bytes": SHARDING,
+    "bytes": replace(SHARDING, lit=["bytes_sent"]),
     "subtraction": Quote(histograms.NeverSubtracts.find_splits, "def find", "super()", ['"slot"']),
     "memory": Quote(disk.peak_of, "tracemalloc.start", "tracemalloc.stop", ["get_traced_memory"]),
     "streaming": PREFETCHING,
 }
+UNTIMED = ("ranks", "candidates", "bytes", "memory")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def measuring_scene(step: str, attempt: Attempt) -> Scene:
     label = text("hood.run_again" if attempt.readings else "hood.run")
     start = Action(label, request=f"do=measure&experiment={name}", is_main=True)
     method = [template(f"hood_experiments.{name}.{part}") for part in ("setup", "method")]
+    if name not in UNTIMED:
+        method.append(template("hood.rule"))
     panels: list[Panel] = [
         chart_of(step, outcome),
         charts.readings_grid(name, outcome, remarks),

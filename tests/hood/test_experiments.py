@@ -57,7 +57,7 @@ def test_every_side_gives_the_right_answer_in_every_repeat(name):
     assert outcome.is_complete and outcome.agrees
     counts = {len(outcome.of(side, at)) for side in experiment.sides for at in points}
     assert counts == {experiment.repeats}
-    assert callable(pickle.loads(pickle.dumps(experiment.measure)))
+    assert callable(pickle.loads(pickle.dumps(experiment.run)))
 
 
 def test_sides_take_turns_and_a_wrong_answer_is_noticed():
@@ -132,7 +132,10 @@ def test_a_stopped_experiment_frees_its_files(monkeypatch):
     [
         ([5] * 7, "lower"),
         ([5] * 6 + [30], "lower"),
-        ([5] * 5 + [30] * 2, "unclear"),
+        ([5] * 5 + [30] * 2, "lower"),
+        ([5] * 4 + [30] * 3, "unclear"),
+        ([9] * 6 + [30], "lower"),
+        ([9] * 5 + [30] * 2, "unclear"),
         ([9.7] * 7, "unclear"),
         ([11] * 7, "higher"),
     ],

@@ -181,7 +181,9 @@ def test_the_verdict_says_where_an_idea_did_not_pay():
 
     late = said(lambda side, index: 4 if side == "off" or index < 2 else 1)
     assert "4.00 times as fast on 64,000 rows" in sentence_of(late)
-    assert "did not pay on {where}" in late.gloss and late.values["where"] == "1,000, 4,000"
+    assert (
+        "did not clearly pay on {where}" in late.gloss and late.values["where"] == "1,000 or 4,000"
+    )
     never = said(lambda side, index: 1 if side == "off" else 2)
     assert "did not clearly pay" in sentence_of(never)
     assert never.panels[1].columns[-1].cells[-1] == "2.0× slower"
