@@ -63,6 +63,11 @@ class Table:
     generate: "Callable[[int, float, float], Table] | None" = None
 
     @property
+    def other_bytes(self) -> int:
+        """The memory that it takes besides its rows."""
+        return 0
+
+    @property
     def has_doubtful_zeros(self) -> bool:
         return any(column.zero_means_missing for column in self.features)
 

@@ -48,7 +48,8 @@ def current_link() -> Link:
         link = replace(link, problems=(*link.problems, *dropped))
         page.open_chapter(link)
     except Problem as problem:
-        return Link(Run.of(link.run.table), link.position, problems=(*link.problems, problem))
+        problems = (*link.problems, problem)
+        return Link(Run.of(link.run.table), link.position, problems=problems, visitor=link.visitor)
     return link
 
 
@@ -93,14 +94,14 @@ def change_settings(values: Mapping[str, object]) -> None:
     change(lambda link: replace(link, run=link.run.switched(values)))
 
 
-def change_own(values: Mapping[str, str]) -> None:
+def with_own(link: Link, values: Mapping[str, str]) -> Link:
     """Sets parameters of the page's own. An empty value removes one."""
+    own = {**link.own, **values}
+    return replace(link, own={name: value for name, value in own.items() if value})
 
-    def changed(link: Link) -> Link:
-        own = {**link.own, **values}
-        return replace(link, own={name: value for name, value in own.items() if value})
 
-    change(changed)
+def change_own(values: Mapping[str, str]) -> None:
+    change(lambda link: with_own(link, values))
 
 
 def tell(message: str) -> None:

@@ -38,7 +38,7 @@ def at_reported_place(link: Link, key: str) -> Link:
     state = st.session_state.get(key) or {}
     place = (state.get("act") or state).get("place")
     report = dict(parse_qsl(str(place or "")))
-    is_same_table = report.get("data") == link.run.table.name
+    is_same_table = report.get("data") == link.subject
     position = read_position(report, []) if is_same_table else link.position
     return replace(link, position=position, focus=Focus())
 

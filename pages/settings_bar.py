@@ -1,6 +1,8 @@
 """The bar above the player: the table, four settings, and the rest folded away."""
 
 from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import streamlit as st
 
@@ -17,17 +19,12 @@ from boostscope.runs.shelves import OFFERED, table_named, uploads_of
 from boostscope.wording import text
 
 
-def settings_bar(run: Run) -> None:
+def settings_bar(run: Run, also: Callable[[], None] = lambda: None) -> None:
     fresh = Run.of(run.table).changed({"notation": run.notation})
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
         table_choice(run)
         headline_settings(run)
-        # Built only while open: two dozen more widgets would double the time of every change.
-        more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
-        with more, st.container(width=400):
-            if more.open:
-                folded_settings(run)
-                st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
+        more_settings(run, fresh)
         for preset in run.table.presets:
             st.button(
                 text(f"page.presets.{preset}"),
@@ -43,7 +40,17 @@ def settings_bar(run: Run) -> None:
             label_visibility="collapsed",
             **bound(run, "notation"),
         )
+        also()
         share_control(run)
+
+
+def more_settings(run: Run, fresh: Run) -> None:
+    # Built only while open: two dozen more widgets would double the time of every change.
+    more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
+    with more, st.container(width=400):
+        if more.open:
+            folded_settings(run)
+            st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
 
 
 def on_table(name: str, link: Link) -> Link:
@@ -63,9 +70,16 @@ def told_apart(titles: dict[str, str]) -> dict[str, str]:
     return labels
 
 
-def table_choice(run: Run) -> None:
+def table_choice(run: Run, kept: Collection[str] = ()) -> None:
+    """`kept` names the page's own parameters that stay when the table changes."""
+
+    def on_other_table(link: Link) -> Link:
+        own = {name: value for name, value in link.own.items() if name in kept}
+        opening = on_table(st.session_state["data"], link)
+        return replace(opening, own=own | dict(opening.own), visitor=link.visitor)
+
     def open_table() -> None:
-        address.change(lambda link: on_table(st.session_state["data"], link))
+        address.change(on_other_table)
 
     brought = sorted([*uploads_of(current_visitor()), *OFFERED.values()], key=lambda own: own.title)
     titles = {table.name: table.title for table in brought}

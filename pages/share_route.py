@@ -1,5 +1,7 @@
 """Makes a run's files when they are asked for, in memory, for the visitor who asks."""
 
+from dataclasses import replace
+
 from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -26,15 +28,18 @@ def response_to(request: Request) -> Response:
     # Imported here so that the server can listen while numba is still loading.
     from boostscope.exports.downloads import DOWNLOADS
     from boostscope.runs.links import read_link
+    from boostscope.story.books import own_parameters
 
     if (kind := request.path_params["kind"]) not in DOWNLOADS:
         return Response(status_code=404)
+    # The Model page has the same control, and its link says more than the files need.
+    own = own_parameters("model")
     with speaking(language_for(request.query_params.get("lang"))):
         try:
-            link = read_link(request.query_params, visitor=visitor_in(request.cookies))
+            link = read_link(request.query_params, own, visitor_in(request.cookies))
             if link.problems:
                 raise link.problems[0]
-            content = DOWNLOADS[kind](link)
+            content = DOWNLOADS[kind](replace(link, own={}))
         except Problem as problem:
             return PlainTextResponse(str(problem), 400, HEADERS)
     return Response(content, headers=HEADERS, media_type="application/octet-stream")

@@ -38,11 +38,18 @@ class Link:
     own: Mapping[str, str] = field(default_factory=dict)
     # What was wrong with the link. Each such value has given way to its default.
     problems: tuple[Problem, ...] = ()
+    # Who opened it, which decides what else of their own it may name.
+    visitor: str = ""
 
     @property
     def query(self) -> dict[str, str]:
         """All but the position, which the player adds."""
         return run_query(self.run) | dict(self.own)
+
+    @property
+    def subject(self) -> str:
+        """The table, or a model from elsewhere. While it stays, the learner keeps their place."""
+        return self.own.get("model", self.run.table.name)
 
     @property
     def address(self) -> str:
@@ -72,7 +79,7 @@ def read_link(query: Mapping[str, str], own_names: Collection[str] = (), visitor
     problems: list[Problem] = []
     run = read_run(query, visitor, problems)
     position = read_position(query, problems)
-    return Link(run, position, read_focus(query, problems), own, tuple(problems))
+    return Link(run, position, read_focus(query, problems), own, tuple(problems), visitor)
 
 
 def read_focus(query: Mapping[str, str], problems: list[Problem]) -> Focus:

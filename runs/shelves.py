@@ -32,7 +32,8 @@ def arrays_of(table: Table) -> list[np.ndarray]:
 
 def size_of(table: Table) -> int:
     # Even a tiny table takes a megabyte of the budget, which bounds their number too.
-    return MEGABYTE + 2 * table.training.names.nbytes + sum(a.nbytes for a in arrays_of(table))
+    arrays = sum(array.nbytes for array in arrays_of(table))
+    return MEGABYTE + 2 * table.training.names.nbytes + arrays + table.other_bytes
 
 
 def under_its_fingerprint(table: Table) -> Table:
@@ -62,9 +63,12 @@ def offer(table: Table) -> Table:
 
 def keep(visitor: str, table: Table) -> Table:
     """Holds a table for one visitor, and returns it under the name that links use."""
+    return shelve(visitor, under_its_fingerprint(table))
+
+
+def shelve(visitor: str, table: Table) -> Table:
     if not visitor:
         raise Problem("problems.needs_cookie")
-    table = under_its_fingerprint(table)
     with LOCK:
         if (visitor, table.name) in UPLOADS:
             drop((visitor, table.name))

@@ -20,7 +20,7 @@ def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
     batch = {
         "link": link.address,
         "language": LANGUAGE.get(),
-        "table": link.run.table.name,
+        "table": link.subject,
         "asked": link.position.query,
         "index": index,
         "focused": focused,

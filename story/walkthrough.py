@@ -29,7 +29,8 @@ from boostscope.story.stages import (
 from boostscope.story.stages.coordinates import LinearView
 from boostscope.story.tree_view import TreeView
 
-OWN_PARAMETERS = ()
+# A model from elsewhere that the run is to replay, and whether its columns go by their order.
+OWN_PARAMETERS = ("model", "columns")
 TREE_STAGES = (start, dart, residuals, gradients, splits, prune, leaves, update)
 LINEAR_STAGES = (start, residuals, gradients, coordinates, update)
 
@@ -84,4 +85,10 @@ def chapter_at(run: Run, position: Position) -> WalkthroughChapter:
 
 
 def open_chapter(link: Link) -> Chapter:
-    return chapter_at(link.run, link.position)
+    chapter = chapter_at(link.run, link.position)
+    if "model" in link.own:
+        # Imported here so that the first screen does not wait for it.
+        from boostscope.story.model.replayed import beside_its_model
+
+        return beside_its_model(chapter, link)
+    return chapter

@@ -12,14 +12,13 @@ export class Form {
     const groups = panel.groups.map(({ label, request, fields, place }) => {
       const onsubmit = (event) => {
         event.preventDefault();
-        body.closest("dialog")?.close();
         player.act(`${request}&${new URLSearchParams(new FormData(event.target))}`, place || undefined);
       };
       const controls = fields.map((field) => html("label", {}, html("span", {}, field.label), control(field)));
       return html("form", { onsubmit }, controls, html("button", {}, label));
     });
     body.replaceChildren(...groups);
-    body.querySelector("input")?.select();
+    if (body.closest("dialog")) body.querySelector("input")?.select();
   }
 
   update() {}

@@ -160,6 +160,7 @@ export class Player {
 
   // Asks the page for something that changes the run, and then goes on from `place`.
   act(request, place = this.place) {
+    this.stage.dialog.close();
     this.place = place;
     this.host.act(request);
   }

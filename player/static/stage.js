@@ -119,7 +119,8 @@ export class Stage {
     const { values } = this.view();
     const filled = (query) => query.replace(/\{\w+\}/g, (slot) => encodeURIComponent(fill(slot, values)));
     if (focus) this.player.focus(filled(focus));
-    else this.player.act(filled(request), place || undefined);
+    else if (request) this.player.act(filled(request), place || undefined);
+    else this.player.jump(place);
   }
 
   redraw() {

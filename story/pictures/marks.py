@@ -92,12 +92,16 @@ def bar_chart(
     nodes: Sequence[str] | None = None,
     focus: Sequence[str] | None = None,
     blanks: Sequence[str] = (),
+    room: float = 0.34,
 ) -> Chart:
-    """Named bars from top to bottom, each with its value. A NaN shows its entry of `blanks`."""
+    """Named bars from top to bottom, each with its value. A NaN shows its entry of `blanks`.
+
+    `room` is the share of the bars' length that is kept free for their values.
+    """
     lengths = np.nan_to_num(np.array(values, dtype=np.float64))
     slots = np.arange(len(names))
     reach = [0.0, limit[0] if limit else 0.0]
-    x = number_axis(axis_label, lengths, reach, margins=(0.02, 0.34), most_ticks=6)
+    x = number_axis(axis_label, lengths, reach, margins=(0.02, room), most_ticks=round(2 / room))
     y = slot_axis(names, downward=True)
     half = min(0.33, 0.055 * (len(names) + 1))
     written = [blanks[at] if np.isnan(value) else show(value) for at, value in enumerate(values)]

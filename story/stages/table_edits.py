@@ -70,17 +70,21 @@ def make_editable(view: RoundView, scene: Scene, grid: Grid, focus: Focus) -> No
 
 
 def row_fields(view: RoundView, cells: list[float]) -> list[Field]:
-    fields = []
-    for at, (column, cell) in enumerate(zip(columns_of(view), cells, strict=True)):
-        choices = [(str(code), name) for code, name in enumerate(column.categories)]
-        blank = "" if column is view.table.target else text("labels.missing")
-        if choices and blank:
-            choices.append(("", blank))
-        typed = "" if np.isnan(cell) else str(np.float32(cell)).removesuffix(".0")
-        if typed and column.time_unit:
-            typed = cuts_of(column, np.array([cell]))[0]
-        fields.append(Field(f"column{at}", column.name, typed, choices, blank))
-    return fields
+    return [
+        cell_field(at, column, cell, may_be_blank=column is not view.table.target)
+        for at, (column, cell) in enumerate(zip(columns_of(view), cells, strict=True))
+    ]
+
+
+def cell_field(at: int, column: Column, cell: float, *, may_be_blank: bool = True) -> Field:
+    choices = [(str(code), name) for code, name in enumerate(column.categories)]
+    blank = text("labels.missing") if may_be_blank else ""
+    if choices and blank:
+        choices.append(("", blank))
+    typed = "" if np.isnan(cell) else str(np.float32(cell)).removesuffix(".0")
+    if typed and column.time_unit:
+        typed = cuts_of(column, np.array([cell]))[0]
+    return Field(f"column{at}", column.name, typed, choices, blank)
 
 
 def changes(view: RoundView, focus: Focus) -> Scene:

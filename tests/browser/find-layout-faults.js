@@ -1,4 +1,4 @@
-// Lists whatever scrolls, is cut off or runs into its neighbour. Only a table's lines may scroll.
+// Lists whatever scrolls, is cut off or runs into its neighbour. Only a table's lines and a large tree's pane may scroll.
 
 export default (root, mayScrollDown) => {
   // Layout rounds to whole pixels in some places and not in others.
@@ -28,7 +28,7 @@ export default (root, mayScrollDown) => {
 
   const contents = ".sentence, .formula, aside, button, select, input, h2, .legend, .footer, svg text, .node rect";
   for (const card of all(".card")) {
-    for (const element of all(contents, card).filter((element) => box(element).width)) {
+    for (const element of all(contents, card).filter((element) => box(element).width && !element.closest(".pane"))) {
       note(outside(box(element), box(card)), `${element.tagName.toLowerCase()} ${quoted(element)} leaves its card`);
     }
   }
