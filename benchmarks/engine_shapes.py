@@ -34,7 +34,7 @@ SHAPES = [
     Shape("small", 10_000, 20, sorting_rounds=30),
     Shape("medium", 100_000, 20),
     Shape("large", 1_000_000, 28, sorting_rounds=3, hist_rounds=50),
-    Shape("wide", 10_000, 1_000, sorting_rounds=3, hist_rounds=20),
+    Shape("wide", 10_000, 1_000, sorting_rounds=3, hist_rounds=10),
     Shape("half-missing", 100_000, 20),
     Shape("few-valued", 100_000, 20),
     Shape("deep", 100_000, 20, depth=10, hist_rounds=50),

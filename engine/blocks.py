@@ -14,7 +14,6 @@ from boostscope.engine.bins import Bins
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.hist import (
-    COLUMNS_AT_ONCE,
     Blocks,
     HistSearch,
     assign_slots,
@@ -32,6 +31,7 @@ FEWEST_BLOCK_ROWS = 16_000
 # In a batch with fewer rows than this to a split, merging histograms costs more than it saves.
 ROWS_PER_SPLIT = 2_500
 MOST_SPLITS = 64
+MOST_COLUMNS = 64
 # A node's rows in one block are rows[start:end].
 SPAN = np.dtype([("start", "i8"), ("end", "i8")])
 
@@ -39,7 +39,7 @@ SPAN = np.dtype([("start", "i8"), ("end", "i8")])
 def block_count(bins: Bins) -> int:
     """Every block adds histograms to merge. A wide table is better shared by feature."""
     rows, columns = bins.by_row.shape
-    if rows < 2 * FEWEST_BLOCK_ROWS or columns > COLUMNS_AT_ONCE:
+    if rows < 2 * FEWEST_BLOCK_ROWS or columns > MOST_COLUMNS:
         return 1
     return 2 if rows < 16 * FEWEST_BLOCK_ROWS else 4
 

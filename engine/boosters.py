@@ -103,7 +103,8 @@ class TreeBooster(Booster):
         """If h never changes, approx proposes once. Here h is the row's weight."""
         data, weights = self.data, self.row_weights
         if data.weights is not None:
-            weights = weights * data.weights
+            with np.errstate(over="ignore"):  # The library's product overflows too.
+                weights = weights * data.weights
         elif (weights == 1).all():
             return self.hist_bins
         return quantile_bins(data, self.params.max_bin, self.params.nthread, weights)

@@ -19,7 +19,7 @@ def cut_beyond(largest: float) -> float:
     return largest + (abs(largest) + single(1e-5))
 
 
-@kernel
+@inlined
 def choose_bins(ranks: Array, count: int, total: float, max_bin: int, chosen: Array) -> int:
     """Picks, among `count` rising values, the one that begins each bin. Returns how many bins.
 
@@ -64,8 +64,8 @@ def _copy_present(X: Array, feature: int, values: Array) -> int:
 
 
 @kernel
-def _cut_sorted(values: Array, weights: Array, ranks: Array, chosen: Array, cuts: Array) -> int:
-    """Cuts sorted values, which it overwrites. No weights at all stands for equal weights."""
+def _rank_sorted(values: Array, weights: Array, ranks: Array) -> int:
+    """Moves the distinct values to the front and counts them. No weights stands for equal ones."""
     last, total = 0, 0.0
     previous = values[0] if len(values) else single(0)
     for position in range(len(values)):
@@ -74,7 +74,7 @@ def _cut_sorted(values: Array, weights: Array, ranks: Array, chosen: Array, cuts
         total += weights[position] if len(weights) else 1.0
         values[unsigned(last)], ranks[unsigned(last)] = value, total
         previous = value
-    return cut_ranked(values[: last + 1], ranks, chosen, cuts)
+    return last + 1
 
 
 def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -> list[Array]:
@@ -93,7 +93,8 @@ def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -
                 values = X[counted, feature]
                 order = np.argsort(values)
                 values, heft = values[order], weights[counted][order]
-            found.append(cuts[: _cut_sorted(values, heft, ranks, chosen, cuts)].copy())
+            distinct = values[: _rank_sorted(values, heft, ranks)]
+            found.append(cuts[: cut_ranked(distinct, ranks, chosen, cuts)].copy())
         return found
 
     parts = share(job, X.shape[1], thread_count(nthread, 4 * X.size))

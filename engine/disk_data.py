@@ -19,6 +19,7 @@ from boostscope.engine.columns import present_counts
 from boostscope.engine.compiling import Array
 from boostscope.engine.cuts import checked_cuts
 from boostscope.engine.data import Data
+from boostscope.engine.packing import Packer
 from boostscope.engine.params import SETTINGS
 from boostscope.engine.setting import Setting
 from boostscope.engine.shards import BlockStore
@@ -29,7 +30,7 @@ from boostscope.problem import Problem
 Folder = str | PathLike[str]
 STEPS_PER_BIN = 4  # How much finer than the bins the sketch is.
 MOST_BLOCK_CELLS = 2**22  # A larger block is no quicker, because it leaves the cache.
-SORTING_BYTES = 128  # What summarising a column takes for each of its rows.
+SORTING_BYTES = 80  # What summarising a column takes for each of its rows.
 
 
 class DiskData(Data):
@@ -59,8 +60,8 @@ class DiskData(Data):
         paths = [Path(place) for place in places or [tempfile.gettempdir()]]
         self.store = BlockStore(paths, compress, prefetch)
         try:
-            present = self._sketch(Pass(chunks, self._rows_that_fit), max_bin, cuts)
-            self._write_blocks(Pass(chunks, self._rows_that_fit), present)
+            present = self._sketch(Pass(chunks, self._piece_rows), max_bin, cuts)
+            self._write_blocks(Pass(chunks, self._block_rows), present)
         except BaseException:
             self.close()
             raise
@@ -85,8 +86,8 @@ class DiskData(Data):
 
     def blocks(self) -> Iterator[Array]:
         """One pass over the table: each block's bin numbers, as rows × features."""
-        for content in self.store.stream():
-            yield content.view(self.bins.by_row.dtype).reshape(-1, self.feature_count)
+        for codes in self.store.stream():
+            yield codes.reshape(-1, self.feature_count)
 
     def close(self) -> None:
         """Frees the disk. Models stay usable."""
@@ -98,12 +99,17 @@ class DiskData(Data):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _rows_that_fit(self, features: int) -> int:
-        """A bin number takes up to two bytes. A block is held up to three times while it is
+    def _block_rows(self, features: int) -> int:
+        """A bin number takes up to two bytes. A block is held up to four times while it is
         unpacked, and one is in use while one more comes from each shard. Writing takes no more."""
-        row_bytes = 2 * 3 * (1 + len(self.store.shards)) * features + SORTING_BYTES
+        row_bytes = 2 * 4 * (1 + len(self.store.shards)) * features
         Setting("memory", int, 0, low=row_bytes).check(self.memory)
         return max(1, min(self.memory // row_bytes, MOST_BLOCK_CELLS // features))
+
+    def _piece_rows(self, features: int) -> int:
+        """The sketch takes float32 values, and every thread may be sorting a column of them."""
+        row_bytes = 4 * features + SORTING_BYTES * thread_count(self._nthread, self.memory)
+        return max(1, self.memory // row_bytes)
 
     def _sketch(self, reading: Pass, max_bin: int, cuts: Sequence[ArrayLike] | None) -> Array:
         """The first pass. Returns how many values each feature has."""
@@ -130,7 +136,9 @@ class DiskData(Data):
         """The second pass, which must meet the rows of the first."""
         has_missing = present < self.row_count
         self.bins = Bins.on_cuts(0, self.cuts, has_missing, bundles=False)  # The rows are on disk.
-        self.block_rows = min(self._rows_that_fit(self.feature_count), self.row_count)
+        self.block_rows = min(self._block_rows(self.feature_count), self.row_count)
+        sizes = self.bins.bundles.sizes
+        self.store.packer = Packer(self.bins.by_row.dtype, int(sizes.max()))
         block = Bins.on_cuts(self.block_rows, self.cuts, has_missing, bundles=False)
         for X, _ in reading.batches():
             if X.shape[1] != self.feature_count or reading.row_count > self.row_count:

@@ -24,7 +24,7 @@ SCRATCH_SLOTS = 2
 MOST_SLOTS = 2**14 - 2
 MOST_BYTES = 2**28
 # Wide tables are taken this many columns at a time, whose histograms fit in the cache.
-COLUMNS_AT_ONCE = 64
+COLUMNS_AT_ONCE = 32
 USUAL_WIDTH = 257
 
 
@@ -47,13 +47,11 @@ def add_rows(cells: Array, width: int, low: int, rows: Array, by_row: Array, pai
         prefetch(pairs, 2 * coming)
         prefetch(by_row, coming * by_row.shape[1] + low)
         prefetch(by_row, coming * by_row.shape[1] + low + len(cells) - 1)
-        pair, codes = pair_at(pairs, rows[position]), by_row[rows[position]]
-        for four in range(len(cells) // 4):  # A loop of fixed length costs no counting.
-            for step in range(4):
-                column = 4 * four + step
-                add_to(cells, column * width + codes[unsigned(low + column)], pair)
-        for column in range(len(cells) & -4, len(cells)):
-            add_to(cells, column * width + codes[unsigned(low + column)], pair)
+        pair, codes = pair_at(pairs, rows[position]), by_row[rows[position], low:]
+        for column in range(COLUMNS_AT_ONCE):  # The compiler writes out a loop of known length.
+            if column >= len(cells):
+                break
+            add_to(cells, column * width + codes[column], pair)
 
 
 @kernel
@@ -61,11 +59,18 @@ def extend_histogram(
     histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
 ) -> None:
     """Adds the rows' g and h to histogram[column, bin], for the columns low..high of `by_row`."""
-    cells, width = histogram[low:high], histogram.shape[1]
-    if width == USUAL_WIDTH:  # Given a constant, the compiler makes the loop a fifth quicker.
-        add_rows(cells, USUAL_WIDTH, low, rows, by_row, pairs)
-    else:
-        add_rows(cells, width, low, rows, by_row, pairs)
+    for start in range(low, high, COLUMNS_AT_ONCE):
+        cells, width = histogram[start : min(start + COLUMNS_AT_ONCE, high)], histogram.shape[1]
+        if width == USUAL_WIDTH:  # Given a constant, the compiler makes the loop a fifth quicker.
+            add_rows(cells, USUAL_WIDTH, start, rows, by_row, pairs)
+        else:
+            add_rows(cells, width, start, rows, by_row, pairs)
+
+
+@inlined
+def clear_histogram(histogram: Array, low: int, high: int) -> None:
+    for cell in range(low * histogram.shape[1], high * histogram.shape[1]):
+        put_pair(histogram, cell, no_pair())
 
 
 @kernel
@@ -73,8 +78,7 @@ def build_histogram(
     histogram: Array, low: int, high: int, rows: Array, by_row: Array, pairs: Array
 ) -> None:
     """The same, starting from nothing."""
-    for cell in range(low * histogram.shape[1], high * histogram.shape[1]):
-        put_pair(histogram, cell, no_pair())
+    clear_histogram(histogram, low, high)
     extend_histogram(histogram, low, high, rows, by_row, pairs)
 
 
@@ -170,12 +174,13 @@ def search_bins(
                 if node.subtracted:
                     continue
                 if blocks is None:
+                    clear_histogram(histogram, low, high)
                     mine = rows[node.start : node.end]
-                    build_histogram(histogram, low, high, mine, by_row, pairs)
+                    extend_histogram(histogram, low, high, mine, by_row, pairs)
                 elif has_own_histograms(blocks, node, first, last):
                     merge_histograms(histogram, low, high, blocks, (eldest - first) // 2)
                 else:
-                    build_histogram(histogram, low, high, rows[:0], by_row, pairs)
+                    clear_histogram(histogram, low, high)
                     for block in range(len(blocks.spans)):
                         span = blocks.spans[block, index]
                         mine = rows[span.start : span.end]

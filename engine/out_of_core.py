@@ -16,7 +16,6 @@ from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.disk_data import DiskData
 from boostscope.engine.grower import Grower, most_nodes
 from boostscope.engine.hist import (
-    COLUMNS_AT_ONCE,
     SCRATCH_SLOTS,
     HistSearch,
     assign_slots,
@@ -76,9 +75,7 @@ def sum_block(
     """Adds the block's rows to the histograms of the `summed` nodes, in the columns start..end."""
     for index in summed:
         mine = rows[spans[index].start : spans[index].end]
-        for low in range(start, end, COLUMNS_AT_ONCE):
-            high = min(low + COLUMNS_AT_ONCE, end)
-            extend_histogram(slots[nodes[index].slot], low, high, mine, by_row, pairs)
+        extend_histogram(slots[nodes[index].slot], start, end, mine, by_row, pairs)
 
 
 class DiskSearch(HistSearch):

@@ -13,14 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import lz4.block
 import numpy as np
 
-from boostscope.engine.compiling import Array
+from boostscope.engine.compiling import Array, aligned_empty
+from boostscope.engine.packing import Form, Packer
 from boostscope.problem import Problem
-
-# Unpacking costs time in every pass, so a block stays plain unless it shrinks to this share.
-WORTHWHILE_SHARE = 0.75
 
 
 class Shard:
@@ -30,10 +27,10 @@ class Shard:
         with self._using():
             self._file = tempfile.TemporaryFile(dir=folder, prefix="boostscope-")  # noqa: SIM115
 
-    def append(self, content: memoryview) -> int:
+    def append(self, content: Array) -> int:
         """Returns where the content begins."""
         with self._using():
-            self._file.write(content)
+            self._file.write(content.data)
             self._file.flush()
         self.size += len(content)
         return self.size - len(content)
@@ -61,12 +58,15 @@ class Shard:
 class Stored(NamedTuple):
     shard: Shard
     offset: int
-    size: int
-    is_compressed: bool
+    size: int  # In bytes.
+    form: Form
+    numbers: int
 
 
 class BlockStore:
-    """Blocks of bytes, written once and then read in order any number of times."""
+    """Blocks of bin numbers, written once and then read in order any number of times."""
+
+    packer: Packer  # Set before the first block is written.
 
     def __init__(self, folders: Sequence[Path], compress: bool, prefetch: bool) -> None:
         self.compress, self.prefetch = compress, prefetch
@@ -79,25 +79,25 @@ class BlockStore:
             raise
 
     def write(self, block: Array) -> None:
-        content = plain = block.data.cast("B")
-        if self.compress:
-            packed = memoryview(lz4.block.compress(plain))
-            content = packed if len(packed) <= WORTHWHILE_SHARE * len(plain) else plain
+        codes = block.ravel()
+        form, content = self.packer.pack(codes) if self.compress else (Form.PLAIN, codes.view("u1"))
         shard = self.shards[len(self.blocks) % len(self.shards)]
-        self.blocks.append(Stored(shard, shard.append(content), len(content), content is not plain))
+        self.blocks.append(Stored(shard, shard.append(content), len(content), form, len(codes)))
 
     def stream(self) -> Iterator[Array]:
-        """Every block's bytes, in order. Each is valid until the next is asked for."""
+        """Every block's numbers, flat and in order. Each is valid until the next is asked for."""
         ahead = len(self.shards) if self.prefetch else 0
-        rooms = np.empty((ahead + 1, max(block.size for block in self.blocks)), np.uint8)
+        largest = max(block.size for block in self.blocks)
+        rooms = [
+            (aligned_empty((largest,), np.uint8), self.packer.room(self.blocks[0].numbers))
+            for _ in range(ahead + 1)
+        ]
 
         def load(index: int) -> Array:
-            shard, offset, size, is_compressed = self.blocks[index]
-            room: Array = rooms[index % len(rooms), :size]
-            shard.read_into(room, offset)
-            if is_compressed:
-                return np.frombuffer(lz4.block.decompress(room, return_bytearray=True), np.uint8)
-            return room
+            shard, offset, size, form, numbers = self.blocks[index]
+            content, room = rooms[index % len(rooms)]
+            shard.read_into(content[:size], offset)
+            return self.packer.unpack(form, content[:size], numbers, room)
 
         count = len(self.blocks)
         if not ahead:

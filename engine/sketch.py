@@ -34,7 +34,8 @@ def sketch_weights(pairs: Array, sample_weights: Array | None, sampled: Array | 
     weights: Array = pairs[:, H].copy()
     for factor in (sample_weights, sampled):
         if factor is not None:
-            weights *= factor
+            with np.errstate(over="ignore"):  # The library's product overflows too.
+                weights *= factor
     return weights
 
 

@@ -19,6 +19,10 @@ from boostscope.engine.setting import Setting
 STEPS = Setting("steps", int, 1, low=1)
 
 
+def _distinct(rising: Array) -> Array:
+    return np.append(rising[:1], rising[1:][rising[1:] != rising[:-1]])
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     """Four arrays, with one entry for each kept value. The paper calls the last three r⁻, r⁺, ω."""
@@ -65,7 +69,7 @@ class Summary:
         """`rank_min`, `rank_max` and `weight` for any values, kept or not."""
         asked = np.asarray(values, np.float32)
         place = np.searchsorted(self.values, asked)  # Of the first kept value that is not below.
-        is_kept = np.append(self.values, np.nan)[place] == asked
+        is_kept = np.append(self.values, np.float32(np.nan))[place] == asked
         # For a value that was not kept, only its two neighbours can speak.
         after_previous = np.append(0, self.rank_min + self.weight)[place]
         before_next = np.append(self.rank_max - self.weight, self.total)[place]
@@ -77,7 +81,7 @@ class Summary:
 
     def merge(self, other: "Summary") -> "Summary":
         """The summary of both columns together: every bound is the sum of theirs."""
-        values = np.union1d(self.values, other.values)
+        values = _distinct(np.sort(np.append(self.values, other.values)))
         mine, theirs = self.bounds(values), other.bounds(values)
         return Summary(values, *(one + two for one, two in zip(mine, theirs, strict=True)))
 
@@ -87,7 +91,7 @@ class Summary:
             return self
         goals = np.arange(1, steps) * self.total / steps
         nearest = np.searchsorted(self._handovers(), goals, side="right")
-        kept = np.unique(np.concatenate([[0], nearest, [len(self) - 1]]))
+        kept = _distinct(np.concatenate([[0], nearest, [len(self) - 1]]))
         return Summary(
             self.values[kept], self.rank_min[kept], self.rank_max[kept], self.weight[kept]
         )

@@ -19,7 +19,7 @@ from boostscope.engine.machine import settle
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 POSTED, DONE = 0, 16  # Far enough apart to lie in different cache lines.
 PATIENCE = 50_000  # Glances at a counter before sleeping: well under a millisecond.
-HEAD_START = 800  # Lets the caller reach its kernel and release Python's lock first.
+HEAD_START = 1500  # Lets the caller reach its kernel and release Python's lock first.
 
 
 @kernel

@@ -6,7 +6,8 @@ import lz4.block
 import numpy as np
 
 from boostscope.engine.disk_data import DiskData
-from boostscope.engine.shards import WORTHWHILE_SHARE, BlockStore
+from boostscope.engine.packing import WORTHWHILE_SHARE, Packer
+from boostscope.engine.shards import BlockStore
 from boostscope.story.hood.dozen import HOURS, Dozen, Pictures, picture
 from boostscope.story.hood.histograms import Binned
 from boostscope.story.hood.source import Quote
@@ -18,7 +19,7 @@ from boostscope.wording import text
 
 BLOCKS, FOLDERS = 4, 2
 BINNING = Quote(DiskData._write_blocks, "block.fill(", "self.store.write(", ["block.fill("])
-COMPRESSING = Quote(BlockStore.write, "def write", "content = packed", ["lz4.block"])
+COMPRESSING = Quote(Packer.pack, "squeezed =", "return form", ["lz4.block"])
 SHARDING = Quote(BlockStore.write, "shard = self", "self.blocks.append", ["shard = self"])
 PREFETCHING = Quote(BlockStore.stream, "While the caller", "yield coming", ["coming.append"])
 

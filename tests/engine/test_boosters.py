@@ -10,21 +10,21 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 from boostscope import engine
 from support.library import (
+    VERSION,
     assert_matches_library,
     assert_same_trees,
     library_predict,
     library_settings,
     library_train,
     library_trees,
+    marked,
     matrix_of,
-    needs_3_4,
     trained,
 )
 from support.random_tables import METHODS, OBJECTIVES, awkward_data, plain_params, smooth_data
 
 
-@needs_3_4
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", marked(METHODS, "approx"))
 def test_the_library_grows_the_same_trees_on_our_rows(method):
     objective = "reg:pseudohubererror"
     for seed in range(10):
@@ -69,11 +69,12 @@ def test_the_seed_decides_the_run():
     assert first == again != other
 
 
-@needs_3_4
 @pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
 @pytest.mark.parametrize("normalize_type", ["tree", "forest"])
 @pytest.mark.parametrize(("rate_drop", "skip_drop"), [(1, 0), (0, 0), (1, 1)])
 def test_dart_where_the_library_draws_nothing(objective, normalize_type, rate_drop, skip_drop):
+    if VERSION < (3, 4) and objective == "multi:softprob" and rate_drop > skip_drop:
+        pytest.skip("older releases divide eta among the classes when they rescale")
     params = plain_params(objective, booster="dart", normalize_type=normalize_type, max_depth=3)
     params = replace(params, rate_drop=rate_drop, skip_drop=skip_drop)
     assert_matches_library(smooth_data(0, objective, rows=200, missing=0.1), params, 5)
@@ -100,9 +101,7 @@ def test_dart_drops_and_rescales(sample_type):
     assert np.mean(shares[10:]) == pytest.approx(0.2, abs=0.05)
 
 
-@pytest.mark.parametrize(
-    "objective", [pytest.param(o, marks=needs_3_4) if "absolute" in o else o for o in OBJECTIVES]
-)
+@pytest.mark.parametrize("objective", marked(OBJECTIVES, "reg:absoluteerror"))
 @pytest.mark.parametrize("penalties", [{}, {"reg_lambda": 0.1, "reg_alpha": 0.02, "eta": 0.3}])
 def test_gblinear(objective, penalties):
     weighted = not objective.startswith("rank:")

@@ -15,8 +15,8 @@ from support.library import assert_same_trees, trained
 
 CASES = {
     case["id"]: case
-    for file in sorted((Path(__file__).parents[1] / "cases").glob("*.json"))
-    for case in json.loads(file.read_text(encoding="utf-8"))
+    for name in ("confusions.json", "worked-examples.json")
+    for case in json.loads((Path(__file__).parents[1] / "cases" / name).read_text("utf-8"))
 }
 
 

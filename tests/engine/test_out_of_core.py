@@ -14,6 +14,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from boostscope import engine
+from boostscope.engine.packing import Packer
 from boostscope.problem import Problem
 from support.library import trained
 from support.random_tables import OBJECTIVES, awkward_data, random_params, smooth_data
@@ -56,7 +57,7 @@ def test_it_grows_the_in_memory_trees(objective):
         data = awkward_data(seed, objective)
         draws = {"subsample": 0.7, "colsample_bynode": 0.6} if seed % 3 == 0 else {}
         params = random_params(seed, objective, "hist", **draws)
-        with engine.DiskData(chunks_of(data), memory=8000, prefetch=seed % 2 == 0) as disk:
+        with engine.DiskData(chunks_of(data), memory=3000, prefetch=seed % 2 == 0) as disk:
             assert_same_as_in_memory(data, disk, params)
             # The sketch has room for every value of so short a table, so it finds the usual cuts.
             usual = trained(data, params, 1).model.to_xgboost()
@@ -66,9 +67,14 @@ def test_it_grows_the_in_memory_trees(objective):
 @pytest.mark.parametrize(("compress", "prefetch", "shards"), [*product([0, 1], [0, 1], [1, 3])])
 def test_each_idea_can_be_turned_off(compress, prefetch, shards, tmp_path, monkeypatch):
     monkeypatch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", 100)
-    data = smooth_data(0, rows=3000, features=7, missing=0.6)
-    options = {"compress": compress, "prefetch": prefetch, "folders": [tmp_path] * shards}
-    with engine.DiskData(chunks_of(data), memory=100_000, **options) as disk:
+    data = smooth_data(0, rows=3000, features=30, missing=0.6)
+    options = {
+        "compress": compress,
+        "prefetch": prefetch,
+        "folders": [tmp_path] * shards,
+        "memory": 80_000 * (1 + shards),
+    }
+    with engine.DiskData(chunks_of(data), **options) as disk:
         assert disk.block_count > 2 * shards == 2 * np.count_nonzero(disk.disk_bytes)
         assert (sum(disk.disk_bytes) < disk.binned_bytes) == compress
         assert [bool(prefetchers()) for _ in disk.blocks()] == [prefetch] * disk.block_count
@@ -83,10 +89,25 @@ def test_a_wide_and_deep_tree_takes_several_passes_a_level(most_bytes, monkeypat
         assert_same_as_in_memory(data, disk, engine.Params(max_depth=0, colsample_bynode=0.5), 1)
 
 
+@pytest.mark.parametrize("size", [2, 5, 128, 256, 257, 65_536])
+@pytest.mark.parametrize("count", [1, 8192, 50_001])
+def test_packing_loses_nothing(size, count):
+    code = np.dtype("u1" if size <= 256 else "u2")
+    packer, random = Packer(code, size), np.random.default_rng(0)
+    varied = random.integers(size, size=count).astype(code)
+    sizes = []
+    for codes in (varied, varied * (random.random(count) < 0.003)):
+        form, content = packer.pack(codes)
+        assert_array_equal(packer.unpack(form, content, count, packer.room(count + 99)), codes)
+        sizes.append(len(content))
+    assert sizes[0] <= min(varied.nbytes, (count + 511) * np.ceil(np.log2(size)) / 8)
+    assert count == 1 or sizes[1] <= sizes[0] / 2
+
+
 def test_the_sketch_of_a_long_table_gives_even_bins():
     data = smooth_data(0, rows=40_000, features=3, weighted=True)
     with engine.DiskData(chunks_of(data), memory=200_000, max_bin=32) as disk:
-        assert disk.block_count > 30
+        assert disk.block_count > 8
         for column, cuts in zip(data.X.T, disk.cuts, strict=True):
             shares = (column < cuts[:, None]) @ data.weights / data.weights.sum()
             assert abs(shares - np.arange(1, 33) / 32).max() < 0.5 / 32
@@ -150,7 +171,7 @@ def test_a_full_disk_is_named_and_cleared(tmp_path, monkeypatch):
 
     monkeypatch.setattr(tempfile, "TemporaryFile", temporary_file)
     with pytest.raises(Problem, match=r"full cannot hold .* No space left"):
-        engine.DiskData(chunks_of(smooth_data(0)), memory=8000, folders=[roomy, full])
+        engine.DiskData(chunks_of(smooth_data(0)), memory=3000, folders=[roomy, full])
     assert [file.closed for file in opened] == [True, True]
     assert not held_in(roomy)
 
@@ -167,14 +188,14 @@ def test_stopping_while_it_writes_leaves_nothing(tmp_path):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt) as stop:
-        engine.DiskData(chunks, memory=8000, folders=tmp_path)
+        engine.DiskData(chunks, memory=3000, folders=tmp_path)
     assert stop.traceback  # It still refers to the half-made table.
     assert not held_in(tmp_path)
 
 
 def test_stopping_in_a_pass_ends_its_threads_and_loses_no_round(monkeypatch):
     data = smooth_data(0)
-    with engine.DiskData(chunks_of(data), memory=8000) as disk:
+    with engine.DiskData(chunks_of(data), memory=3000) as disk:
         training, real, calls = trained(disk, DEFAULTS, 1), engine.out_of_core.add_span_leaves, []
 
         def stops_once(*arguments):
@@ -232,7 +253,7 @@ ONE = [[1], [2]], [0, 1]
         (readings([ONE], [([[2], [1]], [1, 0])]), {}, "second reading"),
         (readings([ONE], [([[1], [np.nan]], [0, 1])]), {}, "second reading"),
         (readings([ONE], [([[1, 1], [2, 2]], [0, 1])]), {}, "second reading"),
-        (lambda: [ONE], {"memory": 100}, "memory must be at least 140"),
+        (lambda: [ONE], {"memory": 10}, "memory must be at least 16"),
         (lambda: [ONE], {"cuts": [[2, 1]]}, "rising"),
         (lambda: [ONE], {"folders": "no such folder"}, "no such folder cannot hold"),
     ],

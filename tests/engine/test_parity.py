@@ -13,6 +13,7 @@ from support.library import (
     library_train,
     library_trees,
     loaded,
+    marked,
     matrix_of,
     needs_3_4,
     trained,
@@ -66,7 +67,6 @@ def test_hist_cuts_up_to_twice_max_bin(weighted):
         assert_matches_library(data, engine.Params(max_bin=16, min_child_weight=0))
 
 
-@needs_3_4
 def test_rows_without_weight_offer_no_cuts():
     data = smooth_data(0, rows=60)
     data = engine.Data(data.X, data.y, np.arange(60) % 3)
@@ -74,7 +74,6 @@ def test_rows_without_weight_offer_no_cuts():
     assert_same_trees(trained(data, params, 3), library_trees(library_train(data, params, 3)))
 
 
-@needs_3_4
 @pytest.mark.parametrize(("max_bin", "missing"), [(16, 0.2), (256, 0), (256, 0.2), (700, 0.2)])
 def test_long_columns_on_the_librarys_own_cuts(max_bin, missing):
     data = smooth_data(2, "binary:logistic", rows=4000, missing=missing)
@@ -93,8 +92,7 @@ def test_long_columns_are_cut_at_exact_quantiles():
     assert replay.cuts(0, 0)[:-1].tolist() == [26, 51, 76]
 
 
-@needs_3_4
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", marked(METHODS, "approx"))
 @pytest.mark.parametrize(("rows", "features", "depth"), [(200, 150, 4), (250, 4, 14)])
 def test_wide_and_deep(method, rows, features, depth):
     data = smooth_data(3, "binary:logistic", rows, features, missing=0.2)
@@ -104,7 +102,6 @@ def test_wide_and_deep(method, rows, features, depth):
     assert_matches_library(data, params)
 
 
-@needs_3_4
 def test_histograms_that_do_not_fit_in_memory_are_rebuilt(monkeypatch):
     monkeypatch.setattr("boostscope.engine.hist.MOST_BYTES", 50_000)
     params = engine.Params(max_depth=8, reg_lambda=0)
@@ -115,7 +112,6 @@ def test_histograms_that_do_not_fit_in_memory_are_rebuilt(monkeypatch):
     assert {replay.subtracted(left) + replay.subtracted(right) for left, right in pairs} == {0, 1}
 
 
-@needs_3_4
 @pytest.mark.parametrize("weights", [None, np.arange(5000) % 4])
 def test_exact_on_a_long_table_with_few_valued_features(weights):
     for seed in range(12):
@@ -140,7 +136,6 @@ def test_hist_on_features_that_share_a_column(monkeypatch):
     assert bundled > 20
 
 
-@needs_3_4
 def test_neighbouring_floats():
     random = np.random.default_rng(0)
     X = (np.float32(1).view(np.int32) + random.integers(6, size=(60, 2), dtype=np.int32)).view("f4")
@@ -162,8 +157,7 @@ def test_the_library_loads_our_models(booster, objective):
             np.testing.assert_allclose(model.predict(X, output_margin), expected, 1e-5, 1e-5)
 
 
-@needs_3_4
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", marked(METHODS, "approx"))
 def test_custom_objective(method):
     def cubic_link(y, margin):
         error = margin.astype(np.float64) - y

@@ -17,6 +17,11 @@ needs_3_4 = pytest.mark.skipif(
 )
 
 
+def marked(values, *since_3_4):
+    """Values for `parametrize`, of which some need XGBoost 3.4."""
+    return [pytest.param(v, marks=needs_3_4) if v in since_3_4 else v for v in values]
+
+
 def library_settings(params):
     """What was changed from the defaults, so that the library's own defaults are tested too."""
     settings = {

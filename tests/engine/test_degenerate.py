@@ -1,0 +1,73 @@
+"""Tables with nothing to learn, or with extreme numbers, give the library's finite results."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from boostscope import engine
+from boostscope.problem import Problem
+from support.library import VERSION, assert_matches_library, marked, trained
+from support.random_tables import METHODS, OBJECTIVES, plain_params, smooth_data
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def degenerate_tables(objective):
+    usual = smooth_data(0, objective, rows=40, features=3, missing=0.1)
+    X, y, ones = usual.X, usual.y, np.ones(40)
+    tables = [(X[:1], ones[:1]), (X, ones), (X * np.nan, y)]
+    tables += [(X * scale, y) for scale in (1e30, 1e-30)]
+    if VERSION >= (3, 4):  # Midpoints overflow here, which can leave a leaf too light to split.
+        tables += [(X * scale, y) for scale in (1e38, 1e-42)]
+    if objective != "count:poisson":
+        tables += [(X, 0 * ones)]
+    if objective.startswith(("reg:", "count:")):
+        tables += [(X, y * 1e-30), (X, y * 1e17), (X, ones * 1e30)]
+    for X, y in tables:
+        yield engine.Data(X, y, None, None if usual.queries is None else usual.queries[: len(y)])
+
+
+def assert_finite_and_as_the_library(data, params):
+    training, _ = assert_matches_library(data, params, 3)
+    model = training.model
+    for numbers in (model.predict(data.X), model.contributions(data.X), training.curve()):
+        assert np.isfinite(numbers).all()
+    return model
+
+
+@pytest.mark.parametrize("objective", marked(OBJECTIVES, "reg:absoluteerror"))
+@pytest.mark.parametrize("method", marked(METHODS, "approx"))
+def test_degenerate_tables(method, objective):
+    for data in degenerate_tables(objective):
+        params = plain_params(objective, tree_method=method, max_depth=2)
+        if VERSION < (3, 4) and np.ptp(data.y) == 0:  # Then a root too light to split weighs 0.
+            params = replace(params, min_child_weight=0)
+        assert_finite_and_as_the_library(data, params)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_curvature_and_no_lambda_give_a_leaf_of_zero(method):
+    """A query whose labels are all equal has no pairs, so G and H are both 0."""
+    data = engine.Data([[1], [2], [3]], [1, 1, 1], queries=[0, 0, 0])
+    settings = {"tree_method": method, "reg_lambda": 0, "min_child_weight": 0}
+    model = assert_finite_and_as_the_library(data, engine.Params(objective="rank:ndcg", **settings))
+    assert [(tree.sum_h.tolist(), tree.value.tolist()) for tree in model.trees] == [([0], [0])] * 3
+
+
+@pytest.mark.parametrize("method", marked(["exact", "hist"], "exact"))
+def test_without_lambda_no_side_may_lack_curvature(method):
+    usual = smooth_data(0, rows=40, features=3)
+    data = engine.Data(usual.X, usual.y, usual.X[:, 0] > 0)
+    params = engine.Params(tree_method=method, reg_lambda=0, min_child_weight=0, max_depth=2)
+    model = assert_finite_and_as_the_library(data, params)
+    assert all(len(tree) > 1 and (tree.sum_h > 0).all() for tree in model.trees)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_huge_weights_train_and_huge_residuals_are_refused(method):
+    data, params = smooth_data(0, rows=40), engine.Params(tree_method=method)
+    heavy = trained(engine.Data(data.X, data.y, np.full(40, 1e30)), params, 2)
+    assert heavy.curve()[2] < heavy.curve()[0]
+    with pytest.raises(Problem, match="smaller labels"):
+        engine.train(data.X, data.y * 1e30, params)
