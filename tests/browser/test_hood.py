@@ -4,18 +4,12 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from support.browser import MILLISECONDS_TO_START, PLAYER
-
-
-def open_hood(app, link):
-    app.page.goto(f"{app.server}/hood?{link}", wait_until="commit")
-    app.page.wait_for_selector(f"{PLAYER}[data-step]", timeout=MILLISECONDS_TO_START)
-    # Opened at a page's own address, Streamlit first looks for its server under that address.
-    app.faults[:] = [fault for fault in app.faults if "/hood/_stcore/" not in fault]
+from support.browser import MILLISECONDS_TO_START
+from support.browser_pages import open_page
 
 
 def test_every_step_fits_the_screen_with_its_source(app):
-    open_hood(app, "")
+    open_page(app, "hood")
     ideas = []
     while True:
         screen = app.screen()
@@ -32,7 +26,7 @@ def test_every_step_fits_the_screen_with_its_source(app):
 
 def test_an_experiment_can_be_stopped_and_another_run_while_the_learner_steps(app):
     stop = app.page.get_by_role("button", name="Stop")
-    open_hood(app, "stage=cache&step=measure-reads")
+    open_page(app, "hood?stage=cache&step=measure-reads")
     app.button("Run the experiment").click()
     expect(app.sentence).to_contain_text("Measuring now")
     expect(app.page.get_by_role("progressbar")).to_be_visible()
@@ -40,7 +34,7 @@ def test_an_experiment_can_be_stopped_and_another_run_while_the_learner_steps(ap
     expect(app.sentence).to_contain_text("too few for a verdict")
     expect(stop).to_have_count(0)
 
-    open_hood(app, "stage=sketch&step=measure-ranks")
+    open_page(app, "hood?stage=sketch&step=measure-ranks")
     app.button("Run the experiment").click()
     expect(app.sentence).not_to_contain_text("keep its promise")
     app.button("Back").click()
@@ -51,5 +45,5 @@ def test_an_experiment_can_be_stopped_and_another_run_while_the_learner_steps(ap
     expect(app.sentence).to_contain_text("stayed within ε in all 35 sketches")
     assert app.layout_faults() == []
 
-    open_hood(app, urlencode(app.address))
+    open_page(app, f"hood?{urlencode(app.address)}")
     expect(app.sentence).to_contain_text("stayed within ε")
