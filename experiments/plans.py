@@ -45,10 +45,10 @@ class SweepPlan:
         return fingerprint(self.run, [each.name for each in self.ranges], self.ranges, self.folds)
 
     def work(self) -> tuple[Work, int]:
-        """The work, and how many results it will yield. Raises a Problem if it is too much."""
+        """The work, and how many trainings it takes. Raises a Problem if it is too much."""
         recipes = recipes_for(self.run, self.ranges)
         folds = folds_for(self.run, recipes, self.folds)
-        total = 1 + len(recipes) * folds.count
+        total = len(recipes) * folds.count
         return partial(after_setup, folds, partial(sweep, recipes=recipes)), total
 
 
@@ -63,8 +63,8 @@ class SelectionPlan:
         return fingerprint(self.run, (), self.kind, self.folds)
 
     def work(self) -> tuple[Work, int]:
-        """The work, and the most results that it can yield."""
+        """The work, and the most trainings that it can take."""
         recipe, sizes = Recipe.of(self.run), min(len(self.run.table.features), MOST_THRESHOLDS)
         folds = folds_for(self.run, [recipe] * sizes, self.folds)
         work = partial(select, recipe=recipe, kind=self.kind)
-        return partial(after_setup, folds, work), 2 + sizes * folds.count
+        return partial(after_setup, folds, work), 1 + sizes * folds.count

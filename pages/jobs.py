@@ -24,10 +24,11 @@ def start_job(subject: str, work: Work) -> Job:
     return WORKER.submit(owner(), subject, work)
 
 
-def show_progress(job: Job, total: int, meanwhile: Callable[[], None] = lambda: None) -> None:
+def show_progress(job: Job, total: int, meanwhile: Callable[[], None] = lambda: None, uncounted: int = 0) -> None:
     """A bar that counts the job's results towards `total`. When the job ends, the page reruns.
 
-    Only the bar and what `meanwhile` draws under it are redrawn until then.
+    Only the bar and what `meanwhile` draws under it are redrawn until then. The first
+    `uncounted` results are no part of the total.
     """
 
     @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
@@ -35,7 +36,7 @@ def show_progress(job: Job, total: int, meanwhile: Callable[[], None] = lambda: 
         speak_visitors_language()
         if job.ended.is_set():
             st.rerun()
-        done = min(len(job.results), total)
+        done = max(0, min(len(job.results) - uncounted, total))
         if job.state == "waiting":
             caption = text("jobs.waiting", count=WORKER.jobs_before(job))
         else:

@@ -77,4 +77,4 @@ def show_running() -> None:
         if job.ended.is_set():
             st.rerun()
         with st.container(key="model-job"):
-            show_progress(job, total)
+            show_progress(job, total, uncounted=1)

@@ -17,6 +17,7 @@ from boostscope.wording import text
 
 Marked = NDArray[np.bool_]
 CUT_OFFS_IN_PER_CENT = (10, 30, 50, 70, 90)
+OUTCOMES = (("true_negatives", "false_positives"), ("false_negatives", "true_positives"))
 MOST_CLASSES = 8
 BINS = 20
 
@@ -64,7 +65,7 @@ def confusion(names: list[str], actual: Indices, called: Indices, chosen: int) -
 
     def tile(row: int, column: int) -> Tile:
         count = int(counts[row, column])
-        note = text(f"model.classes.cell_{row}{column}") if len(names) == 2 else ""
+        note = text(f"model.classes.{OUTCOMES[row][column]}") if len(names) == 2 else ""
         spoken = text("model.classes.cell", actual=names[row], called=names[column], count=count)
         role = "model" if row == column else "ink"
         return Tile(f"{count:,}", note, count / max(1, int(counts.max())), role, spoken=spoken)

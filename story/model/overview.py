@@ -7,6 +7,7 @@ import numpy as np
 from boostscope.problem import Problem
 from boostscope.runs.pairing import paired_table, sources_for
 from boostscope.runs.position import Focus
+from boostscope.runs.run import Run
 from boostscope.story.model.imported import COLUMNS, UP_TO, ImportedSubject, imported_in
 from boostscope.story.model.view import Page, View, explained
 from boostscope.story.numbers import count_of, show
@@ -29,7 +30,7 @@ def fits_by_order(subject: ImportedSubject) -> bool:
     return True
 
 
-def facts_grid(subject: ImportedSubject) -> Grid:
+def facts_grid(subject: ImportedSubject, run: Run) -> Grid:
     model, whole = subject.model, subject.whole
     facts = {
         "objective": subject.objective,
@@ -53,6 +54,8 @@ def facts_grid(subject: ImportedSubject) -> Grid:
     if subject.parts and (classes := subject.table.target.categories):
         listed = [f"{code} = {name}" for code, name in enumerate(classes[:3])]
         facts["classes"] = ", ".join(listed) + ", …" * (len(classes) > 3)
+    if subject.parts and run.table.has_doubtful_zeros:
+        facts["zeros"] = text("labels.missing") if run.zeros_missing else "0"
     names = [text(f"model_import.facts.{name}") for name in facts]
     columns = [Cells("", names), Cells(text("model.words.value"), list(facts.values()), "strong")]
     return Grid(text("model_import.titles.facts"), columns)
@@ -93,7 +96,7 @@ def scene(view: View, focus: Focus) -> Scene:
     built = narrate(
         "model_import.file",
         values,
-        [facts_grid(subject), feature_grid(subject, focus)],
+        [facts_grid(subject, view.link.run), feature_grid(subject, focus)],
         sentence="paired" if subject.parts else "alone",
         formula="formula_linear" if subject.is_linear else "formula",
         gloss="gloss_paired" if subject.parts else "gloss_alone",

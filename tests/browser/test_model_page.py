@@ -152,7 +152,7 @@ def test_sweep_adopt_select_and_stop(app):
 
     opened(app, "data=pima&rounds=500&stage=tuning&sweep=max_depth:3,4,6 eta")
     app.button("Sweep").click()
-    expect(app.page.locator(".st-key-progress")).to_contain_text(re.compile(r"\b([6-9]|\d\d) of"))
+    expect(app.page.locator(".st-key-progress")).to_contain_text(re.compile(r"\b([5-9]|\d\d) of"))
     app.page.locator(".st-key-stop button").click()
     expect(app.sentence).to_contain_text("Stopped after")
     assert 0 < app.player.locator("button.tile").count() < 15

@@ -91,7 +91,9 @@ export class SpreadTree {
     const { placed, slots, levels } = layOut(new Set(panel.nodes.map(({ path }) => path)), top, Infinity);
     const slot = clamp((pane.clientWidth - 2) / slots, SLOT.least * unit, SLOT.most * unit);
     const below = panel.nodes.some(({ focus }) => focus) ? 22 * unit : 2;
-    const level = clamp((pane.clientHeight - below - 2 + EDGE_HEIGHT * unit) / levels, LEVEL.least * unit, LEVEL.most * unit);
+    // Shown whole, the tree is shrunk to the pane's width, which leaves more room down it.
+    const tall = pane.clientHeight * (stage.roomy ? Math.max(1, (slots * slot) / pane.clientWidth) : 1);
+    const level = clamp((tall - below - 2 + EDGE_HEIGHT * unit) / levels, LEVEL.least * unit, LEVEL.most * unit);
     const hasRows = panel.legend.length > 0;
     const height = hasRows ? level - EDGE_HEIGHT * unit : 44 * unit;
     const spots = new Map();
