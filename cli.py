@@ -37,6 +37,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=int, metavar="N", help=text("cli.port"))
     parser.add_argument("--classroom", action="store_true", help=text("cli.classroom"))
     parser.add_argument("--data", metavar="FILE", help=text("data.cli.offer"))
+    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help=text("lessons.option"))
     add_reading_arguments(parser)
     parser.set_defaults(action=serve)
 
@@ -68,6 +69,10 @@ def serve(arguments: argparse.Namespace) -> None:
         from boostscope.runs.shelves import offer
 
         offer(table_from(arguments)[0])
+    if arguments.lessons:
+        from boostscope.story.lessons.checks import add_lessons
+
+        add_lessons(arguments.lessons)
     if arguments.classroom:
         # The address is announced before the server starts, so the port must not drift.
         port = port or USUAL_PORT

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from time import thread_time
 from urllib.parse import parse_qsl
@@ -56,8 +56,9 @@ class Binding:
         run: Run,
         for_steps: Allowance = FOR_STEPS,
         for_clicks: Allowance = FOR_CLICKS,
+        open_chapter: Callable[[Run, Position], Chapter] = chapter_at,
     ) -> None:
-        self.run = run
+        self.run, self.open_chapter = run, open_chapter
         self.archive = Archive()
         self.chapters: list[BoundChapter] = []
         # By the place, or the place and click, that the player asks for: chapter, step and scene.
@@ -87,7 +88,7 @@ class Binding:
         """Pauses between any two scenes."""
         position = Position()
         while True:
-            chapter = chapter_at(self.run, position)
+            chapter = self.open_chapter(self.run, position)
             bound = BoundChapter(chapter, chapter.outline())
             self.chapters.append(bound)
             for index in range(len(chapter.steps)):
@@ -147,7 +148,7 @@ class Binding:
             position = position_of(place)
             chapter = by_number.get((position.round, position.class_number))
             if place not in self.tried and (chapter or self.has_every_step):
-                chapter = chapter or chapter_at(self.run, position)
+                chapter = chapter or self.open_chapter(self.run, position)
                 found[place] = chapter.places[chapter.locate(position)]
         return found
 

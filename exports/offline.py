@@ -59,14 +59,18 @@ def page_of(binding: Binding) -> bytes:
     ]
     no_step = text("exports.file.no_view") if binding.has_every_step else extent(binding)
     archive = binding.closed({"no_step": no_step, "no_view": text("exports.file.no_view")})
-    import_map = orjson.dumps({"imports": modules_of(HOST)})
     words = {
-        "language": LANGUAGE.get(),
         "title": text("exports.file.title", title=title),
         "heading": text("exports.file.heading", title=title, settings=settings),
         "about_label": text(f"exports.file.about_{'whole' if binding.has_every_step else 'part'}"),
-        "opening": text("exports.file.opening"),
+        "page": "walkthrough",
     }
+    return html_page(archive, words, about)
+
+
+def html_page(archive: bytes, words: dict[str, str], about: list[str], host: str = HOST) -> bytes:
+    import_map = orjson.dumps({"imports": modules_of(host)})
+    words = words | {"language": LANGUAGE.get(), "opening": text("exports.file.opening")}
     page = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8")).substitute(
         {name: escape(word) for name, word in words.items()},
         about="".join(f"<p>{escape(paragraph)}</p>" for paragraph in about),
@@ -77,6 +81,6 @@ def page_of(binding: Binding) -> bytes:
         katex=script_url(source_of("katex/katex.min.js")),
         import_map=import_map.decode(),
         map_hash=f"sha256-{b64encode(sha256(import_map).digest()).decode()}",
-        start=script_url(f'import "{HOST}";'),
+        start=script_url(f'import "{host}";'),
     )
     return page.encode()

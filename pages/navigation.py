@@ -18,6 +18,7 @@ HOME = "walkthrough"
 # Each has a module in this folder.
 PAGES = (
     HOME,
+    "lessons",
     "playground",
     "model",
     "data",

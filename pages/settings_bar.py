@@ -33,13 +33,7 @@ def settings_bar(run: Run, also: Callable[[], None] = lambda: None) -> None:
                 args=(fresh.with_preset(preset),),
             )
         st.space("stretch")
-        st.segmented_control(
-            options=run.choices("notation"),
-            format_func=choice_name,
-            required=True,
-            label_visibility="collapsed",
-            **bound(run, "notation"),
-        )
+        notation_switch(run)
         also()
         share_control(run)
 
@@ -51,6 +45,16 @@ def more_settings(run: Run, fresh: Run) -> None:
         if more.open:
             folded_settings(run)
             st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
+
+
+def notation_switch(run: Run) -> None:
+    st.segmented_control(
+        options=run.choices("notation"),
+        format_func=choice_name,
+        required=True,
+        label_visibility="collapsed",
+        **bound(run, "notation"),
+    )
 
 
 def on_table(name: str, link: Link) -> Link:
@@ -70,6 +74,15 @@ def told_apart(titles: dict[str, str]) -> dict[str, str]:
     return labels
 
 
+def table_titles(run: Run) -> dict[str, str]:
+    """The tables that this visitor can choose from, by name."""
+    brought = sorted([*uploads_of(current_visitor()), *OFFERED.values()], key=lambda own: own.title)
+    titles = {table.name: table.title for table in brought}
+    titles |= {name: text(f"tables.{name}.title") for name in BUILT_IN_NAMES}
+    titles.setdefault(run.table.name, run.table.title)
+    return told_apart(titles)
+
+
 def table_choice(run: Run, kept: Collection[str] = ()) -> None:
     """`kept` names the page's own parameters that stay when the table changes."""
 
@@ -81,14 +94,11 @@ def table_choice(run: Run, kept: Collection[str] = ()) -> None:
     def open_table() -> None:
         address.change(on_other_table)
 
-    brought = sorted([*uploads_of(current_visitor()), *OFFERED.values()], key=lambda own: own.title)
-    titles = {table.name: table.title for table in brought}
-    titles |= {name: text(f"tables.{name}.title") for name in BUILT_IN_NAMES}
-    titles.setdefault(run.table.name, run.table.title)
+    titles = table_titles(run)
     st.selectbox(
         text("page.table"),
         titles,
-        format_func=told_apart(titles).__getitem__,
+        format_func=titles.__getitem__,
         key=showing("data", run.table.name),
         on_change=open_table,
         label_visibility="collapsed",

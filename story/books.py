@@ -10,6 +10,7 @@ from boostscope.story.chapter import Chapter
 # Imported when first opened, so that the first screen does not wait for the other pages.
 BOOK_MODULES = {
     "walkthrough": "boostscope.story.walkthrough",
+    "lessons": "boostscope.story.lessons.book",
     "playground": "boostscope.story.playground.book",
     "model": "boostscope.story.model.book",
     "pitfalls": "boostscope.story.help.pitfalls",

@@ -49,7 +49,7 @@ const host = {
 const main = document.querySelector("main");
 main.replaceChildren();
 const player = new Player(main, host);
-player.root.dataset.page = "walkthrough";
+player.root.dataset.page = main.dataset.page;
 const asked = () => location.hash.slice(1);
 player.open(batchAt(viewAt(asked()) ? asked() : views.keys().next().value));
 addEventListener("hashchange", () => player.jump(asked()));

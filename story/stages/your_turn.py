@@ -35,7 +35,8 @@ def hidden(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
     offered = (
         scan.curve(left) if has_both else scan.curve(bool(scan.found.missing_left[scan.real[0]]))
     )
-    scene = threshold_scene(scan, replace(focus, candidate=int(offered[len(offered) // 2])))
+    middle = int(offered[len(offered) // 2])
+    scene = threshold_scene(scan, replace(focus, feature=scan.feature, candidate=middle))
     cursor, chart = scene.cursor, scene.panels[1]
     assert cursor and isinstance(chart, Chart)
 

@@ -1,0 +1,1 @@
+"""The course: lesson files, the exercises that the engine checks, and the printable worksheet."""
