@@ -5,6 +5,7 @@ python benchmarks/reading_large_tables.py [long] [wide] [classes]
 
 import argparse
 import io
+from contextlib import redirect_stdout
 from dataclasses import replace
 from time import perf_counter
 
@@ -67,7 +68,9 @@ def main():
     shapes = parser.parse_args().shapes
     heads = "Reading", "Training", "Opening a tree", "Median step", "Slowest step", "Largest step"
     print_row("Table", *heads, is_header=True)
-    trained(Run.of(built_in("pima")).changed({"tree_method": "hist"}))
+    # Loads the kernels, which is no part of any table's time.
+    with redirect_stdout(io.StringIO()):
+        walk("", read(csv_of(140_000, 4, 3), "").table, 0)
     walk("pima", *timed(built_in, "pima"))
     for name in shapes:
         reading, seconds = timed(read, csv_of(*SHAPES[name]), name)

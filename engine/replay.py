@@ -24,6 +24,7 @@ from boostscope.engine.routing import join_pieces, route_by_value
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums
 from boostscope.engine.sketch import empty_sketch, propose, sketch_weights
+from boostscope.engine.standings import Standings, standings_of
 from boostscope.engine.training import Training
 from boostscope.problem import Problem
 
@@ -146,6 +147,13 @@ class Replay(Round):
             thresholds = np.full((2, len(cuts) + 1), -np.inf, np.float32)
             thresholds[:, 1:] = cuts
         return list_candidates(record, sums, groups, thresholds, self._rules)
+
+    def standings(self, node: int) -> Standings:
+        """What `candidates(node, feature, "hist")` would find best, for all features at once."""
+        record = self.tree.nodes[checked_index("node", node, len(self.tree))]
+        rows = np.flatnonzero(self._members(node)[0])
+        pairs = self._pairs.take(rows, axis=0)
+        return standings_of(record, rows, pairs, self._booster.hist_bins, self._rules)
 
     def cuts(self, node: int, feature: int, proposal: str | None = None) -> Array:
         """The upper ends of the bins, the last of which lies beyond the data.

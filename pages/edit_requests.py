@@ -39,7 +39,7 @@ def typed_threshold(run: Run, request: Request) -> float:
     """A date's threshold is typed as a date, but the handle sends its count."""
     columns = {str(at): column for at, column in enumerate(run.table.features)}
     column = columns.get(request.get("feature", ""))
-    date = column and typed_date(column, request.get("threshold", ""))
+    date = typed_date(column, request.get("threshold", "")) if column else None
     return required_number(request, "threshold") if date is None else date
 
 

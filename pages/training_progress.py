@@ -10,7 +10,7 @@ from boostscope.runs.run import Run
 from boostscope.runs.trainings import check_work, rounds_so_far, trained, work_a_round
 from boostscope.wording import text
 
-NOTICEABLE_WORK = 5_000_000
+NOTICEABLE_WORK = 30_000_000
 
 
 def train_with_progress(run: Run, bar: DeltaGenerator) -> None:

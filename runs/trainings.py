@@ -11,10 +11,13 @@ from boostscope.runs.edits import NodeEdit
 from boostscope.runs.memory import about, is_upload, remembered
 from boostscope.runs.node_edits import edited_node, engine_choices, latest_edits
 from boostscope.runs.run import Run
+from boostscope.runs.settings import PAGE_LIMITS
 
 BYTES_A_TREE = 2000
-# Cells × classes × rounds that a link may ask of the server on a user's table: about a minute.
-MOST_WORK = 5_000_000_000
+# Cell visits that a link may ask of the server on a user's table: about a minute's worth.
+MOST_WORK = 120_000_000_000
+# What a visit costs under each method, beside one under hist.
+EFFORT = {"hist": 1, "approx": 10, "exact": 10}
 
 
 def engine_data(rows: Rows, sample_weights: str = "equal") -> engine.Data:
@@ -58,7 +61,10 @@ def size_of_trees(_: Table, training: engine.Training) -> int:
 
 
 def work_a_round(run: Run) -> int:
-    return run.table.training.X.size * max(1, run.params.num_class)
+    """Each tree visits each cell once for each level."""
+    params = run.params
+    effort = (params.max_depth or PAGE_LIMITS["max_depth"]) * EFFORT[params.tree_method]
+    return run.table.training.X.size * max(1, params.num_class) * effort
 
 
 def check_work(run: Run) -> None:

@@ -1,11 +1,14 @@
 """The search at one node: a scan for each feature, and how they rank."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from boostscope.story.scan import Scan
 from boostscope.story.tree_view import TreeView
+
+# On a larger table, a feature is scanned only when it is shown.
+MOST_CELLS_SCANNED = 20_000
 
 
 class NodeSearch:
@@ -22,25 +25,43 @@ class NodeSearch:
         return self.scans[feature]
 
     @cached_property
+    def top_gains(self) -> dict[int, float]:
+        """The engine's best gain for each feature that offers at least one candidate here."""
+        view = self.view
+        offered = np.asarray(view.replay.features(self.node)).tolist()
+        if view.rows.X.size <= MOST_CELLS_SCANNED:
+            scans = map(self.scan, offered)
+        elif view.params.tree_method != "hist":
+            # Each is as large as its column, so they are not kept.
+            scans = map(partial(Scan, view, self.node), offered)
+        else:
+            found = view.replay.standings(self.node)
+            gains, parting = found.gain.tolist(), found.parts_rows.tolist()
+            if self.is_engines_split:
+                parting[self.leader.feature] = True
+            return {feature: gains[feature] for feature in offered if parting[feature]}
+        return {scan.feature: scan.top_gain for scan in scans if len(scan.real)}
+
+    @cached_property
     def features(self) -> list[int]:
-        """The features that offer at least one candidate here."""
-        offered = np.asarray(self.view.replay.features(self.node)).tolist()
-        return [feature for feature in offered if len(self.scan(feature).real)]
+        return list(self.top_gains)
 
     def best_gain(self, feature: int) -> float:
         """In the run's notation; NaN if the feature has no candidate that is allowed."""
-        if feature not in self.features:
-            return np.nan
-        scan = self.scan(feature)
-        return np.nan if scan.best is None else float(scan.gains[scan.best])
+        gain = self.top_gains.get(feature, -np.inf)
+        return np.nan if gain == -np.inf else float(self.view.shown_gains(self.node, gain))
 
     @cached_property
     def ranking(self) -> list[int]:
         """The features, best first. As in the engine, a tie goes to the earlier one."""
-        return sorted(self.features, key=lambda feature: -self.scan(feature).top_gain)
+        return sorted(self.features, key=lambda feature: -self.top_gains[feature])
+
+    @property
+    def is_engines_split(self) -> bool:
+        return self.splits and not self.view.is_split_by_hand(self.node)
 
     @property
     def leader(self) -> Scan:
         """The scan of the feature that the engine splits on, or that came closest."""
-        is_engines = self.splits and not self.view.is_split_by_hand(self.node)
-        return self.scan(int(self.view.tree.feature[self.node]) if is_engines else self.ranking[0])
+        feature = self.view.tree.feature[self.node] if self.is_engines_split else self.ranking[0]
+        return self.scan(int(feature))

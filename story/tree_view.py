@@ -67,6 +67,9 @@ class TreeView(RoundView):
         self.tree = replay.tree
         # Kept per view, so that they go when the view does.
         self.node_rows = cache(self.find_rows)
+        self.column = cache(self.copy_column)
+        self.size_of_g = cache(self.add_sizes)
+        self.has_gaps = cache(self.find_gaps)
         self.known_values = cache(self.sort_values)
         self.question = cache(self.word_split)
 
@@ -119,8 +122,15 @@ class TreeView(RoundView):
     def node_name(self, node: int) -> str:
         return self.paths[node] or text("labels.root")
 
+    def copy_column(self, feature: int) -> NDArray[np.float32]:
+        """In one piece, it is read several times as fast as from within the table."""
+        return np.ascontiguousarray(self.rows.X[:, feature])
+
+    def add_sizes(self, node: int) -> float:
+        return float(np.abs(self.g.values[self.node_rows(node)]).sum())
+
     def tidy_sums(self, node: int, sums: ArrayLike) -> NDArray[np.float64]:
-        return without_noise(sums, float(np.abs(self.g.values[self.node_rows(node)]).sum()))
+        return without_noise(sums, self.size_of_g(node))
 
     def sums(self, node: int) -> tuple[float, float]:
         return float(self.tidy_sums(node, self.tree.sum_g[node])), float(self.tree.sum_h[node])
@@ -197,13 +207,17 @@ class TreeView(RoundView):
             "similarity": show(self.similarity(node)),
         }
 
-    def sort_values(self, feature: int) -> NDArray[np.float32]:
-        """Every value of a feature that the tree may be asked about, with any NaN last."""
-        parts = [self.rows, self.table.held_out]
-        return np.unique(np.concatenate([part.X[:, feature] for part in parts if part]))
+    def every_value(self, feature: int) -> NDArray[np.float32]:
+        """Of the rows that the tree may be asked about."""
+        held_out = self.table.held_out
+        return np.append(self.column(feature), held_out.X[:, feature]) if held_out else self.column(feature)
 
-    def has_gaps(self, feature: int) -> bool:
-        return bool(np.isnan(self.known_values(feature)[-1]))
+    def sort_values(self, feature: int) -> NDArray[np.float32]:
+        """With any NaN last."""
+        return np.unique(self.every_value(feature))
+
+    def find_gaps(self, feature: int) -> bool:
+        return bool(np.isnan(self.every_value(feature)).any())
 
     def word_questions(
         self, feature: int, thresholds: ArrayLike, presence: list[bool], missing_left: list[bool]
@@ -215,7 +229,7 @@ class TreeView(RoundView):
         """Whether the node's split only parts its missing rows from the rest."""
         feature = int(self.tree.feature[node])
         missing_side = self.children(node)[0 if self.tree.missing_left[node] else 1]
-        return bool(np.isnan(self.rows.X[self.node_rows(missing_side), feature]).all())
+        return bool(np.isnan(self.column(feature)[self.node_rows(missing_side)]).all())
 
     def word_split(self, node: int) -> Question:
         tree = self.tree

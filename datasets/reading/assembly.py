@@ -20,9 +20,9 @@ from boostscope.problem import Problem
 Indices = NDArray[np.intp]
 USUAL_HELD_OUT, FEWEST_TO_HOLD_OUT = 0.2, 100
 FEW_ROWS = 30
-MOST_CELLS_FOR_EXACT = 100_000
+MOST_CELLS_FOR_EXACT, MOST_FEATURES_FOR_EXACT = 100_000, 100
 # A table opens with fewer rounds if ten would visit more cells than this, once for each class.
-MOST_OPENING_WORK = 300_000_000
+MOST_OPENING_WORK = 3_000_000_000
 
 
 @dataclass(frozen=True)
@@ -204,8 +204,9 @@ def opening_settings(
     X: NDArray[np.float32], target: Target, is_weighted: bool
 ) -> dict[str, object]:
     trees_a_round = len(target.classes) if target.task == "multiclass" else 1
+    is_small = X.size * trees_a_round <= MOST_CELLS_FOR_EXACT and X.shape[1] <= MOST_FEATURES_FOR_EXACT
     settings: dict[str, object] = {
-        "tree_method": "exact" if X.size * trees_a_round <= MOST_CELLS_FOR_EXACT else "hist",
+        "tree_method": "exact" if is_small else "hist",
         "max_depth": 3,
         "rounds": min(10, max(1, MOST_OPENING_WORK // (X.size * trees_a_round))),
         "sample_weights": "table" if is_weighted else "equal",

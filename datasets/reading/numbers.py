@@ -46,6 +46,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
     """The mark under which more of the cells are numbers. Empty if both fit, as for 1,234."""
     votes: Counter[str] = Counter()
     for cell in cells:
+        if "," not in cell and "." not in cell:
+            continue
         if match := DIGITS.fullmatch(" ".join(cell[:60].split())):
             digits = match[1]
             fitting = [mark for mark, form in WITH_DECIMAL.items() if re.match(form, digits)]

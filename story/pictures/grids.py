@@ -19,22 +19,22 @@ MOST_FEATURE_COLUMNS = 12
 RowColumn = Callable[[Indices], Cells]
 
 
-def page_of(lines: Indices, focus: Focus) -> tuple[Indices, list[Tab]]:
+def page_of(lines: Indices, focus: Focus, size: int = LINES_A_PAGE) -> tuple[Indices, list[Tab]]:
     """The lines on the page that was asked for, and tabs to its neighbours."""
     if focus.page == ALL_PAGES:
         return lines, []
-    last = max(0, len(lines) - 1) // LINES_A_PAGE
+    last = max(0, len(lines) - 1) // size
     page = min(focus.page, last)
     tabs: list[Tab] = [
         PageTab(
-            f"{near * LINES_A_PAGE + 1:,}–{min(len(lines), (near + 1) * LINES_A_PAGE):,}",
+            f"{near * size + 1:,}–{min(len(lines), (near + 1) * size):,}",
             replace(focus, page=near).query,
             near == page,
             replace(focus, page=ALL_PAGES).query,
         )
         for near in sorted({max(0, page - 1), page, min(last, page + 1), last})
     ]
-    return lines[page * LINES_A_PAGE :][:LINES_A_PAGE], tabs if last else []
+    return lines[page * size :][:size], tabs if last else []
 
 
 def numbers(label: str, column: NumberColumn, role: str = "") -> RowColumn:

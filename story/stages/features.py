@@ -15,6 +15,8 @@ from boostscope.story.stages.thresholds import threshold_scene
 from boostscope.wording import text
 
 MOST_TABS = 8
+# Each line needs its feature scanned.
+FEATURES_A_PAGE = 20
 
 
 def with_tabs(search: NodeSearch, build: Callable[[Focus], Scene], focus: Focus) -> Scene:
@@ -42,7 +44,7 @@ def winner(search: NodeSearch, focus: Focus) -> Scene:
     view, node, scan = search.view, search.node, search.leader
     words = {name: cells[0] for name, cells in scan.in_words(np.array([scan.showpiece])).items()}
     rivals = [feature for feature in search.ranking if feature != scan.feature]
-    tied = bool(rivals) and search.scan(rivals[0]).top_gain == scan.top_gain
+    tied = bool(rivals) and search.top_gains[rivals[0]] == scan.top_gain
     sentence = "sentence_tied" if tied else "sentence" if rivals else "sentence_alone"
     if len(view.replay.features(node)) < len(view.table.features):
         sentence = "sentence_sampled"
@@ -89,7 +91,7 @@ def feature_bars(search: NodeSearch) -> Chart:
 
 
 def feature_grid(search: NodeSearch, focus: Focus) -> Grid:
-    page, tabs = page_of(np.array(search.ranking, dtype=np.intp), focus)
+    page, tabs = page_of(np.array(search.ranking, dtype=np.intp), focus, FEATURES_A_PAGE)
     scans = [search.scan(feature) for feature in page.tolist()]
     questions = [scan.question(scan.showpiece) for scan in scans]
     gains = show_each([search.best_gain(scan.feature) for scan in scans])

@@ -9,7 +9,7 @@ from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Chart, Line, Plot
 from boostscope.story.pictures.axes import extent, number_axis
 from boostscope.story.pictures.grids import data_grid, numbers, row_grid
-from boostscope.story.pictures.marks import bar_chart, spot, thinned
+from boostscope.story.pictures.marks import MOST_BARS, bar_chart, spot, thinned
 from boostscope.story.pictures.row_charts import RowSlots, prediction_chart, target_axis
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Step, narrate, why
@@ -66,7 +66,12 @@ def target_chart(view: RoundView) -> Chart:
         return slots.chart(title, target_axis(view), slots.points(view.targets.values))
     counts = np.bincount(view.rows.y.astype(np.intp), minlength=len(classes)).tolist()
     title = f"{title}: {view.table.target.name}"
-    return bar_chart(title, text("pictures.axes.rows"), classes, counts, ["muted"] * len(classes))
+    shown = sorted(sorted(range(len(classes)), key=lambda at: -counts[at])[:MOST_BARS])
+    names, counts = [classes[at] for at in shown], [counts[at] for at in shown]
+    chart = bar_chart(title, text("pictures.axes.rows"), names, counts, ["muted"] * len(shown))
+    if len(shown) < len(classes):
+        chart.caption = text("data.largest_classes", shown=len(shown), total=len(classes))
+    return chart
 
 
 def starting_prediction(view: RoundView, focus: Focus) -> Scene:
@@ -116,7 +121,7 @@ def constant_loss_chart(view: RoundView) -> Chart:
         *extent(*((view.targets.values, start) if on_target_scale else (start - 2.5, start + 2.5))),
         81,
     )
-    rows = thinned(view.all_rows, MOST_ROWS_IN_A_LOSS)
+    rows = thinned(view.all_rows, min(MOST_ROWS_IN_A_LOSS, 10 * MOST_ROWS_IN_A_LOSS // view.class_count))
     by_row = view.losses(rows, np.append(margins - start, 0))
     *losses, here = np.average(by_row, axis=0, weights=view.row_weights.values[rows])
     x_label = "pictures.axes.starting_margin" if view.task.has_link else "pictures.axes.start"

@@ -8,6 +8,7 @@ from boostscope import engine
 from boostscope.datasets import Column
 from boostscope.runs.edits import AddedRow, CellEdit, Edit, RemovedRow, SplitEdit, WeightEdit
 from boostscope.runs.position import Focus
+from boostscope.runs.row_edits import MOST_EDITABLE_CELLS
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
 from boostscope.story.cells import cells_of, cuts_of
@@ -36,7 +37,7 @@ def columns_of(view: RoundView) -> list[Column]:
 
 def make_editable(view: RoundView, scene: Scene, grid: Grid, focus: Focus) -> None:
     """Marks what was edited, and lets a click on a row open its form."""
-    if len(view.table.features) > MOST_FEATURE_COLUMNS:
+    if len(view.table.features) > MOST_FEATURE_COLUMNS or view.rows.X.size > MOST_EDITABLE_CELLS:
         return
     rows, names = list(grid.row or ()), grid.columns[0].cells
     grid.title = text("what_if.titles.editable")
