@@ -230,7 +230,12 @@ class Replay(Round):
     def _cells(self, node: int, feature: int, cuts: Array) -> tuple[Array, Array]:
         """The node's histogram of one feature, and the bin of each of its rows."""
         rows = np.flatnonzero(self._members(node)[0])
-        bins = bins_from_cuts(read_only(self.data.X[rows, feature].reshape(-1, 1)), [cuts], 1)
-        cells, each = np.empty((1, bins.width), SUM), np.arange(len(rows), dtype=np.uint32)
-        build_histogram(cells, 0, 1, each, bins.by_row, self._pairs.take(rows, axis=0))
-        return cells[0], bins.by_feature[0]
+        own = self._booster.hist_bins if self.params.tree_method == "hist" else None
+        if own and np.array_equal(cuts, own.cuts(feature)):
+            codes = own.by_feature[feature].take(rows)
+        else:
+            values = read_only(self.data.X[rows, feature].reshape(-1, 1))
+            codes = bins_from_cuts(values, [cuts], 1).by_feature[0]
+        cells, each = np.empty((1, len(cuts) + 1), SUM), np.arange(len(rows), dtype=np.uint32)
+        build_histogram(cells, 0, 1, each, codes.reshape(-1, 1), self._pairs.take(rows, axis=0))
+        return cells[0], codes

@@ -39,7 +39,7 @@ def _stand(
             put_pair(cells, cell, no_pair())
         lowest, highest = count, -1
         for position in range(len(rows)):
-            code = np.int64(codes[rows[position]])
+            code = int(codes[rows[position]])
             add_to(cells, code, pair_at(pairs, position))
             lowest, highest = min(lowest, code), max(highest, code if code < count else -1)
         groups = sum_bins(cells, count, sums)

@@ -16,7 +16,7 @@ MOST_CANDIDATES = 450
 
 
 def stable_order(values: NDArray[np.float32]) -> Indices:
-    """A stable argsort, ten times as quick: each value is sorted with its position as one integer."""
+    """A quick stable argsort: each value is sorted together with its position, as one integer."""
     # Adding zero makes −0 and 0 the same.
     bits = np.where(np.isnan(values), np.float32("inf"), values + np.float32(0)).view(np.int32)
     keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64) << 32

@@ -210,7 +210,11 @@ class TreeView(RoundView):
     def every_value(self, feature: int) -> NDArray[np.float32]:
         """Of the rows that the tree may be asked about."""
         held_out = self.table.held_out
-        return np.append(self.column(feature), held_out.X[:, feature]) if held_out else self.column(feature)
+        return (
+            np.append(self.column(feature), held_out.X[:, feature])
+            if held_out
+            else self.column(feature)
+        )
 
     def sort_values(self, feature: int) -> NDArray[np.float32]:
         """With any NaN last."""

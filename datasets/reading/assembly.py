@@ -204,7 +204,9 @@ def opening_settings(
     X: NDArray[np.float32], target: Target, is_weighted: bool
 ) -> dict[str, object]:
     trees_a_round = len(target.classes) if target.task == "multiclass" else 1
-    is_small = X.size * trees_a_round <= MOST_CELLS_FOR_EXACT and X.shape[1] <= MOST_FEATURES_FOR_EXACT
+    is_small = (
+        X.size * trees_a_round <= MOST_CELLS_FOR_EXACT and X.shape[1] <= MOST_FEATURES_FOR_EXACT
+    )
     settings: dict[str, object] = {
         "tree_method": "exact" if is_small else "hist",
         "max_depth": 3,

@@ -133,8 +133,10 @@ def likelier_order(readings: dict[str, Floats], usual: str) -> str:
 
 
 def counted_dates(numbers: Floats) -> Floats | None:
-    """Dates written as one number: 20240131, or a spreadsheet's count of days since 1900."""
+    """Dates written as one number: 20240131, a spreadsheet's count of days, or Unix time."""
     present = numbers[~np.isnan(numbers)]
+    if len(present) and present.min() >= 1e8 and present.max() < 2**32:
+        return np.floor(numbers)
     if len(present) and present.min() >= 10_000 and present.max() < 80_000:
         return np.round(DAY * (numbers - 25_569))
     days = days_of(numbers // 10_000, numbers // 100 % 100, numbers % 100)

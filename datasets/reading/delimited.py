@@ -38,6 +38,8 @@ def read_delimited(data: bytes, chosen: str, progress: Progress) -> Source:
         check_outline(0, width)
         if width == 1:
             raise Problem("reading.problems.one_column")
+        if separator == " " and not chosen and is_prose(sample, width):
+            raise Problem("reading.problems.not_a_table")
         # Arrow is far quicker, but takes only rows of one length, and no space before a quote.
         is_regular = separator != " " and f'{separator} "' not in "".join(lines)
         if is_regular and (columns := regular_columns(data, separator, width, progress)):
@@ -51,6 +53,13 @@ def read_delimited(data: bytes, chosen: str, progress: Progress) -> Source:
         raise Problem("reading.problems.open_quote") from None
     check_last_quote(data, separator, source.columns)
     return source
+
+
+def is_prose(rows: list[list[str]], width: int) -> bool:
+    """Uneven lines of words, with hardly a number among them."""
+    words = [word for row in rows for word in row]
+    is_uneven = sum(len(row) == width for row in rows) < 0.8 * sum(map(bool, rows))
+    return is_uneven and sum(map(looks_numeric, words)) < 0.2 * len(words)
 
 
 def without_filler_lines(data: bytes) -> bytes:

@@ -40,6 +40,8 @@ def check_size(fields: list[Field], rows: int) -> None:
 def features_of(field: Field) -> Iterator[tuple[Column, NDArray[Any]]]:
     name = field.name
     if field.kind == "number":
+        if loses_digits(field):
+            field.note("rounded")
         yield Column(name, name), field.values
     elif field.kind == "date":
         yield dated(field)
@@ -53,6 +55,13 @@ def features_of(field: Field) -> Iterator[tuple[Column, NDArray[Any]]]:
         for code, category in enumerate(categories):
             answers = f"≠ {category}", f"= {category}"
             yield Column(f"{name} = {category}", name, answers), gaps + (codes == code)
+
+
+def loses_digits(field: Field) -> bool:
+    """Whether large numbers that differ in the file are the same in float32."""
+    if not (np.abs(field.values[:100]) > 2 * LARGEST_COUNT).any():
+        return False
+    return len(np.unique(field.distinct.astype(np.float32))) < len(field.distinct)
 
 
 def dated(field: Field) -> tuple[Column, Floats]:

@@ -27,7 +27,9 @@ SHEET_ERROR = r"^#[a-z/0]+[!?]$"
 ENOUGH = 0.8
 # With this few values, a recurring "3+" makes 0, 1, 2 and 3+ categories.
 FEW_VALUES = 10
-DATE_NAME = re.compile(r"date|datum|fecha|day$|when|日期|时间", re.I)
+DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(date|datum|fecha|timestamp)(?![a-z])|^(day|when)$)|[a-z]Date\b|日期"
+)
 
 
 @dataclass(eq=False)

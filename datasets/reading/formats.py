@@ -14,8 +14,10 @@ from boostscope.problem import Problem
 ZIP, OLD_OFFICE, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 PICKLE = re.compile(rb"\x80[\x02-\x05]")
 MARKUP = re.compile(rb"\s*(\{\s*[\"}]|\[\s*[\[{\]]|<[?!]|<(html|table|svg)\b|%PDF|\{\\rtf)", re.I)
-CONTROL_CHARACTERS = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
+CONTROL_CHARACTERS = bytes(set(range(32)) - set(b"\t\n\r\f\x1a\x1b"))
 SAMPLE_BYTES = 65_536
+# Rare, and on a few accents no different from Western European text. They can still be chosen.
+LOOK_ALIKES = ("cp1257",)
 
 
 def open_source(
@@ -49,6 +51,7 @@ def detected_encoding(data: bytes) -> str:
     found = chardet.detect(
         data[start : start + SAMPLE_BYTES],
         include_encodings=("ascii", *ENCODINGS),
+        exclude_encodings=LOOK_ALIKES,
         compat_names=False,
         no_match_encoding="utf-8",
     )["encoding"]

@@ -18,7 +18,7 @@ def find_header(rows: list[Row]) -> tuple[int, int]:
     usual = median([count for count in filled[len(rows) // 2 :] if count] or [0])
     # Titles and remarks fill a cell or two. In a table of two or three columns, only one.
     top = next((at for at, count in enumerate(filled) if count >= max(2, 0.6 * usual)), 0)
-    body = [row for row in rows[top + 1 :] if row != rows[top]]
+    body = [row for row in rows[top + 1 :] if row != rows[top]] or rows[top + 1 :]
     numeric = [at for at in range(len(rows[0])) if is_numeric([row[at] for row in body[-100:]])]
 
     def is_new(cell: str, column: int, below: int) -> bool:
@@ -36,7 +36,11 @@ def find_header(rows: list[Row]) -> tuple[int, int]:
         words = [at for at in numeric if first[at].lower() not in NO_VALUE]
         words = [at for at in words if not looks_numeric(first[at])]
         # One word among many numbers is a slip of the pen.
-        has_header = 4 * len(words) >= len(numeric) or is_a_count(first)
+        has_header = (
+            4 * len(words) >= len(numeric)
+            or is_a_count(first)
+            or (are_years(first) and not are_years(body[0]))
+        )
     else:
         has_header = False
     texts = [at for at, cell in enumerate(first) if cell and at not in numeric]
@@ -65,11 +69,23 @@ def is_numeric(cells: list[str]) -> bool:
     return bool(values) and 2 * sum(map(looks_numeric, values)) >= len(values)
 
 
+def whole_numbers(row: Row) -> list[int]:
+    """None at all unless every number in the row is a small whole one."""
+    cells = list(filter(looks_numeric, row))
+    return list(map(int, cells)) if all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) else []
+
+
 def is_a_count(row: Row) -> bool:
-    """Whether columns are named 0, 1, 2..., as by pandas, or by years."""
-    if not all(re.fullmatch("[0-9]{1,4}", cell) for cell in row if looks_numeric(cell)):
-        return False
-    numbers = [int(cell) for cell in row if looks_numeric(cell)]
-    if len(numbers) < 3 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return False
-    return numbers[0] == 0 or numbers[0] > 1800 or len(numbers) > 4
+    """Whether columns are named 0, 1, 2..., as by pandas, or 1, 2, 3..."""
+    numbers = whole_numbers(row)
+    start = 1 if len(numbers) > 4 and numbers[0] else 0
+    return len(numbers) > 2 and numbers == list(range(start, start + len(numbers)))
+
+
+def are_years(row: Row) -> bool:
+    numbers = whole_numbers(row)
+    return (
+        len(numbers) > 1
+        and numbers == sorted(set(numbers))
+        and 1800 < numbers[0] < numbers[-1] < 2200
+    )

@@ -75,14 +75,15 @@ def usual_task(field: Field, has_query: bool) -> str:
     values = field.distinct
     if field.kind == "number" and has_query:
         return "ranking"
-    if len(values) == 2:
-        return "binary"
     if field.kind == "category":
-        return "multiclass"
+        return "binary" if len(values) == 2 else "multiclass"
+    recur = len(field.values) >= 5 * len(values)
+    # In a tiny table, two exam scores are still amounts.
+    if len(values) == 2 and (recur or set(values) <= {-1, 0, 1, 2}):
+        return "binary"
     # Classes are numbered 0, 1, 2... or 1, 2, 3..., and each has several rows.
     is_numbering = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
     most = MOST_CLASSES if CLASS_NAME.fullmatch(field.name) else MOST_COUNTED_CLASSES
-    recur = len(field.values) >= 5 * len(values)
     return "multiclass" if is_numbering and len(values) <= most and recur else "regression"
 
 

@@ -13,6 +13,7 @@ const MILLISECONDS_A_MOVE = { step: 3500, stage: 2500, tree: 700 };
 const STEPS_AHEAD = 6;
 const STEPS_IN_SCRUBBING_REACH = 320;
 const BREATH_MILLISECONDS = 40;
+const WAIT_MILLISECONDS = 400;
 
 export class Player {
   // The host has request(link, place, alone) for a batch, onStep(link), act(request) and help().
@@ -73,7 +74,7 @@ export class Player {
     const ticket = Symbol();
     Object.assign(this, { ticket, place });
     try {
-      const step = this.library.find(key) ?? (await this.library.load(key, true));
+      const step = this.library.find(key) ?? (await this.waitFor(this.library.load(key, true)));
       if (this.ticket !== ticket) return;
       this.ticket = null;
       this.draw(step);
@@ -85,6 +86,16 @@ export class Player {
       if (!error.expected) throw error;
       this.tell([error.reason ?? this.step.chapter.labels.offline]);
     }
+  }
+
+  // On a large table an answer can take seconds. A bar shows that it is on its way.
+  waitFor(answer) {
+    const bar = html("div", { class: "waiting-bar" });
+    const timer = setTimeout(() => this.root.append(bar), WAIT_MILLISECONDS);
+    return answer.finally(() => {
+      clearTimeout(timer);
+      bar.remove();
+    });
   }
 
   draw(step) {

@@ -73,7 +73,7 @@ class Host {
   async preview(typed, isWanted) {
     const { player } = this;
     if (!player.step || !player.root.isConnected) return false;
-    const batch = await request(this, player.link, player.place, { ...ONE_STEP, typed }).catch(() => null);
+    const batch = await player.waitFor(request(this, player.link, player.place, { ...ONE_STEP, typed })).catch(() => null);
     // Streamlit will add an entry to the history. The present one must keep the old settings.
     this.isAhead = true;
     if (batch && isWanted()) player.open(batch);

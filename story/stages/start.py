@@ -121,7 +121,9 @@ def constant_loss_chart(view: RoundView) -> Chart:
         *extent(*((view.targets.values, start) if on_target_scale else (start - 2.5, start + 2.5))),
         81,
     )
-    rows = thinned(view.all_rows, min(MOST_ROWS_IN_A_LOSS, 10 * MOST_ROWS_IN_A_LOSS // view.class_count))
+    rows = thinned(
+        view.all_rows, min(MOST_ROWS_IN_A_LOSS, 10 * MOST_ROWS_IN_A_LOSS // view.class_count)
+    )
     by_row = view.losses(rows, np.append(margins - start, 0))
     *losses, here = np.average(by_row, axis=0, weights=view.row_weights.values[rows])
     x_label = "pictures.axes.starting_margin" if view.task.has_link else "pictures.axes.start"

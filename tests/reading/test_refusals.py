@@ -1,0 +1,164 @@
+"""What cannot be read gets one sentence, and what is too large gets it before taking memory."""
+
+import gzip
+import io
+import pickle
+import random
+import tracemalloc
+
+import numpy as np
+import openpyxl
+import pyarrow as pa
+import pytest
+
+from boostscope import engine
+from boostscope.problem import Problem
+from boostscope.runs.run import Run
+from boostscope.runs.shelves import under_its_fingerprint
+from boostscope.runs.trainings import engine_data, trained
+from boostscope.wording import speaking
+from support.files import NAMES, as_parquet, as_text, as_workbook, messy, reading, shops
+
+CLEAN = as_text()
+WORKBOOK = as_workbook(Shops=[NAMES, *shops(12)])
+PARQUET = as_parquet(dict(zip(NAMES, zip(*shops(), strict=True), strict=True)))
+ARFF = "@relation r\n@attribute a numeric\n@attribute b {u,v}\n@data\n1,u\n2,'v'\n{0 4}\n"
+LIBSVM = "1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4\n"
+
+
+def refusal(content, **choices):
+    with pytest.raises(Problem) as caught:
+        reading(content, **choices)
+    for language in ("en", "zh"):
+        with speaking(language):
+            assert "\n" not in str(caught.value)
+    return caught.value.code.rpartition(".")[2]
+
+
+REFUSED = [
+    ("empty", b"", {}),
+    ("empty", " \n\n", {}),
+    ("no_rows", "a,b,c\n", {}),
+    ("binary", gzip.compress(CLEAN.encode(), mtime=0), {}),
+    ("binary", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}),
+    ("pickle", pickle.dumps({}), {}),
+    ("not_a_table", '{"a": 1, "b": 2}\n{"a": 3, "b": 4}', {}),
+    ("not_a_table", "Dear class,\nplease bring your own table on Monday\nand a pencil", {}),
+    ("one_column", "a\n1\n2\n", {}),
+    ("cut_off", CLEAN[:-12], {}),
+    ("open_quote", 'a,b\n1,"x"\n2,"y\n3,z\n', {}),
+    ("overlong", "a,b\n" + "1,2\n3,4\n5,6,7\n" * 5, {}),
+    ("undecodable", messy(), {"encoding": "utf-8"}),
+    ("unknown_encoding", CLEAN, {"encoding": "zip"}),
+    ("damaged_workbook", WORKBOOK[:-200], {}),
+    ("no_sheet", WORKBOOK, {"sheet": "Other"}),
+    ("damaged_parquet", PARQUET[:-20], {}),
+    ("libsvm", LIBSVM + "1 4:", {}),
+    ("arff_row", ARFF + "7", {}),
+    ("no_column", CLEAN, {"target": "cost"}),
+    ("date_target", CLEAN, {"target": "opened"}),
+    ("text_target", CLEAN, {"task": "regression"}),
+    ("constant_target", "x,y\n1,5\n2,5\n", {"target": "y"}),
+    ("no_class", CLEAN, {"positive": "maybe"}),
+    ("needs_query", CLEAN, {"target": "visits", "task": "ranking"}),
+    ("negative_weight", CLEAN, {"weight": "price"}),
+    ("no_weights", CLEAN, {"weight": "town"}),
+    ("two_roles", CLEAN, {"target": "price", "weight": "price"}),
+    ("held_out", CLEAN, {"held_out": 20}),
+]
+
+
+@pytest.mark.parametrize(("code", "content", "choices"), REFUSED, ids=[case[0] for case in REFUSED])
+def test_the_cause_is_named(code, content, choices):
+    assert refusal(content, **choices) == code
+
+
+def far_corner(cell):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active[cell] = 1
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def repeated_text():
+    texts = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])
+    return as_parquet({"text": texts, "y": np.zeros(100_000, np.int8)})
+
+
+TOO_LARGE = [
+    ("megabytes", lambda: b"1,2\n" * (50 * 2**18 + 1)),
+    ("rows", lambda: b"1,2\n" * 500_001),
+    ("features", lambda: (b"1," * 1_001 + b"1\n") + (b"3," * 1_001 + b"2\n")),
+    ("features", lambda: b"1 1:1\n0 2000000000:1\n"),
+    ("cells", lambda: b"1 1:1\n0 1000:1\n" * 250_000),
+    ("cells", lambda: as_parquet({f"x{n}": pa.nulls(400_000, pa.int8()) for n in range(40)})),
+    ("unpacked", repeated_text),
+    ("features", lambda: far_corner("XFD30000")),
+    ("cells", lambda: far_corner("ALL14000")),
+    ("classes", lambda: "x,class\n" + "".join(f"{n % 7},k{n % 101}\n" for n in range(303))),
+    ("margins", lambda: "x,class\n" + "".join(f"{n % 7},k{n % 100}\n" for n in range(50_001))),
+    ("encoded", lambda: "c,y\n" + "".join(f"k{n % 100},{n % 3}\n" for n in range(100_001))),
+]
+
+
+@pytest.mark.parametrize(("code", "make"), TOO_LARGE, ids=[case[0] for case in TOO_LARGE])
+def test_past_a_limit_the_refusal_takes_little_memory(code, make):
+    content = make()
+    tracemalloc.start()
+    try:
+        assert refusal(content) == code
+        assert tracemalloc.get_traced_memory()[1] < 80 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_table_at_the_limit_is_read_and_the_work_on_it_is_bounded():
+    table = reading(b"x,y\n" + b"1,2\n3,5\n" * 250_000, held_out=0).table
+    assert len(table.training) == 500_000
+    wide = reading("1 1:1\n0 1000:1\n" * 5_000, held_out=0).table
+    assert wide.training.X.shape == (10_000, 1_000)
+    greedy = Run.of(under_its_fingerprint(wide)).changed({"tree_method": "exact", "rounds": 500})
+    with pytest.raises(Problem, match="allows 400 rounds"):
+        trained(greedy)
+
+
+def damaged(data, chance):
+    pieces = [
+        b",",
+        b'"',
+        b"\n",
+        b";",
+        b" ",
+        b"\0",
+        b"\xff",
+        b"-",
+        b"1e999",
+        b":",
+        b"{",
+        "٣".encode(),
+    ]
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 8)):
+        at = chance.randrange(len(data) + 1)
+        data[at : at + chance.choice([0, 0, 1, 3, 40])] = chance.choice([*pieces, b""])
+    return bytes(data[: chance.choice([None, None, chance.randrange(len(data) + 1)])])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(6))
+def test_a_damaged_file_gives_a_sound_table_or_a_problem(seed):
+    chance = random.Random(seed)
+    files = [as_text(shops(8)).encode(), messy(), ARFF.encode(), LIBSVM.encode(), PARQUET, WORKBOOK]
+    for _ in range(20):
+        kinds = (
+            {"2": chance.choice(["number", "date", "category"])} if chance.random() < 0.3 else {}
+        )
+        try:
+            result = reading(damaged(files[seed % len(files)], chance), kinds=kinds)
+        except Problem as problem:
+            assert "\n" not in str(problem)
+            continue
+        rows = result.table.training
+        assert isinstance(engine_data(rows), engine.Data)
+        assert rows.X.shape == (len(rows.names), len(result.table.features))
+        assert all("\n" not in str(note) for note in result.notes)
