@@ -28,6 +28,7 @@ from boostscope.engine.sampling import Sample
 from boostscope.engine.search import Search
 from boostscope.engine.threads import share, thread_count
 from boostscope.engine.tree import Tree
+from boostscope.engine.workers import CORES
 from boostscope.problem import Problem
 
 # What needs the features' values, or each node's rows in one stretch, cannot work from disk.
@@ -89,6 +90,8 @@ class DiskSearch(HistSearch):
         shape = self.kept_slots + self.nodes_per_pass, *self.slots.shape[1:]
         self.slots = np.empty(shape, self.slots.dtype)
         self.spans = np.empty((data.block_count, 1), SPAN)
+        # Reading ahead needs a core. Threads that must take turns with it only wait for each other.
+        self.summing_threads = max(1, min(self.threads, CORES - data.store.prefetch))
 
     def fill_root(self, nodes: Array, rows: Array, pairs: Array, sample: Sample) -> None:
         super().fill_root(nodes, rows, pairs, sample)
@@ -121,7 +124,7 @@ class DiskSearch(HistSearch):
             for spans, mine, by_row in blocks:
                 block = rows[mine], by_row, self.pairs[mine]
                 job = partial(sum_block, spans, nodes, summed, *block, self.slots)
-                share(job, by_row.shape[1], thread_count(self.threads, by_row.size // 4))
+                share(job, by_row.shape[1], thread_count(self.summing_threads, by_row.size // 4))
 
     def feature_parts(self, nodes: Array, first: int, last: int) -> int:
         return self.scanning_parts(last - first)
