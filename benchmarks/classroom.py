@@ -23,12 +23,14 @@ from page_speed import (
     streamlit_command,
 )
 
+from boostscope.story.books import BOOK_MODULES
+
 VISITORS, SECONDS_A_STEP, STEPS_A_SETTING = 59, 2, 15
 # On average a visitor tries another page every two minutes, and stays for five.
 STEPS_A_PAGE, STEPS_A_VISIT = 60, 150
 SECONDS_TO_ARRIVE = 10
 TABLES = ["students", "students", "pima", "pima", "five-students", "penguins"]
-PAGES = ["walkthrough", "walkthrough", "playground", "model", "lessons"]
+PAGES = ["walkthrough", "walkthrough", *BOOK_MODULES]
 
 
 class Crowd:
@@ -96,6 +98,21 @@ def plain_cpu_a_step(clicks=20):
         return np.mean([asyncio.run(click_through(server, data)) for data in ("students", "pima")])
 
 
+def own_cpu_a_step(server, visitors=20, clicks=100):
+    """Stepping alone, as the plain app is measured. The first visitors pay for building scenes."""
+
+    async def click_through(data):
+        async with connected(server) as (http, session):
+            visitor = Visitor(http, session, None)
+            await visitor.open("walkthrough", f"data={data}")
+            before = cpu_seconds(process)
+            shown = sum([await visitor.next() for _ in range(clicks)])
+            return (cpu_seconds(process) - before) / shown
+
+    process = process_of(server)
+    return [asyncio.run(click_through(data)) for data in ["students", "pima"] * (visitors // 2)]
+
+
 def browse(app, seconds, on_turn=lambda: None):
     """Times Next and a changed setting in the real browser, far more often than a learner would."""
     steps, changes, until = [], [], time.time() + seconds
@@ -115,6 +132,8 @@ def main():
     parser.add_argument("--minutes", type=float, default=2)
     seconds = 60 * parser.parse_args().minutes
     plain = plain_cpu_a_step()
+    with serving() as server:
+        stepping = own_cpu_a_step(server)
     with (
         ProcessPoolExecutor(1, get_context("spawn")) as others,
         serving() as server,
@@ -147,9 +166,15 @@ def main():
     ]:
         one, many = np.percentile(before, 95), np.percentile(now, 95)
         print_row(name, len(now), duration(one), duration(many), f"{many / one:.1f}")
-    print(
-        f"\nServer CPU a step: {duration(cpu)}; plain: {duration(plain)}; {plain / cpu:.1f} times"
-    )
+    print()
+    print_row("Server CPU a step", "Boostscope", "Plain step", "Share", is_header=True)
+    for name, own in {
+        "Stepping, twenty visitors": np.mean(stepping),
+        "Stepping, the first on a run": np.mean(stepping[:2]),
+        "All that sixty visitors do": cpu,
+    }.items():
+        print_row(name, duration(own), duration(plain), f"{own / plain:.2f}")
+    print()
     print(f"Megabytes, by minute: {', '.join(map(str, memory.values()))}")
     print(f"Steps: {crowd.steps}. Errors: {[*lone.errors, *crowd.errors, *app.faults] or 'none'}")
 

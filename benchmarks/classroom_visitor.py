@@ -26,7 +26,7 @@ class Session:
     """One Streamlit connection. `elements` are those of the last rerun."""
 
     def __init__(self, socket):
-        self.socket, self.query, self.elements = socket, "", []
+        self.socket, self.query, self.page_hash, self.elements = socket, "", "", []
 
     async def rerun(self, page="", **widget):
         message = BackMsg()
@@ -85,7 +85,7 @@ class Visitor:
     async def open(self, page, query):
         self.page, self.session.query = page, query
         await self.session.rerun(page)
-        player = self.session.component("streamlit-host")
+        player = next(one for one in self.session.all_of("bidi_component") if one.bytes)
         self.start_run(orjson.loads(player.bytes)["batch"])
         await self.read_ahead()
 

@@ -24,7 +24,9 @@ def start_job(subject: str, work: Work) -> Job:
     return WORKER.submit(owner(), subject, work)
 
 
-def show_progress(job: Job, total: int, meanwhile: Callable[[], None] = lambda: None, uncounted: int = 0) -> None:
+def show_progress(
+    job: Job, total: int, meanwhile: Callable[[], None] = lambda: None, uncounted: int = 0
+) -> None:
     """A bar that counts the job's results towards `total`. When the job ends, the page reruns.
 
     Only the bar and what `meanwhile` draws under it are redrawn until then. The first

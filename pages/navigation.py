@@ -22,8 +22,8 @@ PAGES = (
     "playground",
     "model",
     "data",
-    "pitfalls",
     "hood",
+    "pitfalls",
 )
 AWAITED = "awaited_link"
 WANTED = "wanted_page"

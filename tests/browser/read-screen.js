@@ -20,11 +20,11 @@ export default (root) => {
     printed: all("text", node).map(words).join(" "),
   }));
 
-  // The formula's source is full of braces and commands, but nobody sees it.
+  // Source text, of a formula or a program, is rightly full of braces and commands.
   const texts = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
-    if (!walker.currentNode.parentElement.closest("annotation")) texts.push(walker.currentNode.data);
+    if (!walker.currentNode.parentElement.closest("annotation, pre, code, textarea")) texts.push(walker.currentNode.data);
   }
   const brokenAttributes = all("*")
     .flatMap((element) => [...element.attributes])

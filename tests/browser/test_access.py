@@ -12,6 +12,9 @@ SCREENS = {
     "?data=penguins&stage=update": "dark",
     "playground": "light",
     "pitfalls": "dark",
+    "model?data=pima&stage=fit": "light",
+    "lessons": "dark",
+    "hood": "light",
 }
 
 
