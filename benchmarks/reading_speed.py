@@ -42,14 +42,15 @@ def clean_csv(megabytes):
 def to_first_scene(data):
     table = under_its_fingerprint(read(data, "clean.csv", ALL_ROWS).table)
     link = Link(Run.of(table).changed({"rounds": 10, "max_depth": 6, "tree_method": "hist"}))
-    batch_of(open_chapter(link), link, alone=True)
+    scene = batch_of(open_chapter(link), link, alone=True)
     FOR_UPLOADS.forget(table)
+    return scene
 
 
 def with_the_libraries(data):
     frame = pd.read_csv(io.BytesIO(data))
     matrix = xgboost.QuantileDMatrix(frame.drop(columns="label"), frame["label"])
-    xgboost.train({"objective": "binary:logistic", "max_depth": 6}, matrix, 10)
+    return xgboost.train({"objective": "binary:logistic", "max_depth": 6}, matrix, 10)
 
 
 def peak_megabytes(data):
@@ -72,7 +73,7 @@ def compare(megabytes):
         lambda: to_first_scene(data),
         lambda: with_the_libraries(data),
     ]
-    times, _ = best_times(jobs, seconds=2)
+    times, _ = best_times(jobs, seconds=3)
     cells = []
     for ours, theirs in (times[:2], times[2:]):
         cells += [duration(ours), duration(theirs), f"{ours / theirs:.2f}"]
