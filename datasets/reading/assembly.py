@@ -20,6 +20,8 @@ from boostscope.problem import Problem
 Indices = NDArray[np.intp]
 USUAL_HELD_OUT, FEWEST_TO_HOLD_OUT = 0.2, 100
 FEW_ROWS = 30
+# A block of this many is turned from columns into rows within the cache.
+ROWS_AT_ONCE = 2048
 MOST_CELLS_FOR_EXACT, MOST_FEATURES_FOR_EXACT = 100_000, 100
 # A table opens with fewer rounds if ten would visit more cells than this, once for each class.
 MOST_OPENING_WORK = 3_000_000_000
@@ -75,7 +77,7 @@ def reading_of(preview: Preview, name: str, choices: Choices) -> Reading:
     inputs = [field for field in inputs if width_of(field)]
     if not inputs:
         raise Problem("reading.problems.no_features")
-    check_size(inputs, len(rows))
+    check_size(inputs, len(preview.lines))
     for field in inputs:
         if copies(field, target.y, bool(target.classes)):
             field.note("copy")
@@ -150,12 +152,15 @@ def table_of(
 ) -> Table:
     used = np.concatenate(parts)
     columns: list[Column] = []
-    by_feature = np.empty((sum(map(width_of, inputs)), len(used)), np.float32)
+    by_feature = np.empty((sum(map(width_of, inputs)), len(target.y)), np.float32)
     for field in inputs:
         for column, values in features_of(field):
-            by_feature[len(columns)] = values[used]
+            by_feature[len(columns)] = values
             columns.append(column)
-    X, names = np.ascontiguousarray(by_feature.T), row_names(used + 1)
+    X, names = np.empty((len(used), len(columns)), np.float32), row_names(used + 1)
+    for start in range(0, len(used), ROWS_AT_ONCE):
+        block = slice(start, start + ROWS_AT_ONCE)
+        X[block] = by_feature.take(used[block], axis=1).T
 
     def rows_in(part: slice) -> Rows:
         rows = used[part]

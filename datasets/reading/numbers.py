@@ -45,9 +45,12 @@ def looks_numeric(cell: str) -> bool:
 def decimal_mark(cells: Iterable[str]) -> str:
     """The mark under which more of the cells are numbers. Empty if both fit, as for 1,234."""
     votes: Counter[str] = Counter()
-    for cell in cells:
-        if "," not in cell and "." not in cell:
-            continue
+    marked = [cell for cell in cells if "," in cell or "." in cell]
+    # Where no cell could speak for the comma, one that speaks for the point is enough.
+    is_contested = any("," in cell or cell.count(".") > 1 for cell in marked)
+    for cell in marked:
+        if votes and not is_contested:
+            break
         if match := DIGITS.fullmatch(" ".join(cell[:60].split())):
             digits = match[1]
             fitting = [mark for mark, form in WITH_DECIMAL.items() if re.match(form, digits)]
