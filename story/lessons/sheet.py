@@ -76,7 +76,7 @@ def settings_for(table: Table, variant: int, draw: Draw) -> dict[str, object]:
 
     y = table.training.y.astype(np.float64)
     # A round start, to about a tenth of the targets' spread.
-    unit = 10.0 ** np.floor(np.log10(np.ptp(y) / 5 or 1))
+    unit = 10.0 ** np.floor(np.log10(np.ptp(y) / 10 or 1))
     start = rounded(unit * (round(y.mean() / unit) + choose(0, -2, -1, 1, 2)), 7)
     return {
         "tree_method": "exact",
