@@ -68,7 +68,9 @@ class LessonChapter(Chapter):
         else:
             scene = told_scene(self.lesson, step, notation, line)
             notes = further_reading(step, notation)
-            scene.notes = [note for note in notes if note.answer or not self.is_homework]
+            # There is room for two links, and the step's own come first.
+            notes += scene.notes if len(notes) < 2 else []
+            scene.notes = [note for note in notes if not (self.is_homework and note.place)]
         return self.with_menus(scene, focus, start)
 
     def recap(self, focus: Focus) -> Scene:

@@ -44,6 +44,15 @@ def confusion(view: RoundView) -> tuple[Grid, Values]:
     }
 
 
+def rates(view: RoundView) -> tuple[Chart, Values]:
+    values = confusion(view)[1]
+    shown = {"baseline": "faint", "accuracy": "chosen", "recall": "muted"}
+    names = [text(f"lessons.rates.{name}") for name in shown]
+    shares = [float(values[name]) for name in shown]
+    title, axis = text("lessons.titles.rates"), text("pictures.axes.pull_share")
+    return bar_chart(title, axis, names, shares, list(shown.values())), values
+
+
 def importance(run: Run, kind: str) -> tuple[Chart, Values]:
     amounts = trained(run).model.up_to(round_count(run)).importance(kind)
     if kind == "gain":

@@ -1,6 +1,7 @@
 """The pictures that a lesson can name, besides the walkthrough's. Each brings its own numbers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -77,13 +78,22 @@ def two_steps(source: Source) -> Picture:
     g, h = view.g.values[row], view.h.values[row]
     chart = loss_chart(view, row, g, h)
     values: dict[str, str] = {}
-    marks = list(chart.plots[0].marks)
+    # The loss and its parabola, from just behind the start to beyond the longer step.
+    start, plot = view.margins.values[row], chart.plots[0]
+    marks: list[Mark] = []
+    for line in [mark for mark in plot.marks if isinstance(mark, Line)]:
+        x, y = np.asarray(line.x), np.asarray(line.y)
+        ahead = (x - start) * np.sign(-g) > -0.1 * np.ptp(x)
+        marks.append(replace(line, x=x[ahead], y=y[ahead]))
+    chart.x = number_axis(chart.x.label, x[ahead], margins=(0.02, 0.02))
+    plot.y = number_axis(plot.y.label, view.losses(row, x[ahead] - start), 0, margins=(0.1, 0.1))
+    marks += spot(start, view.losses(row, 0).item(), text("labels.before"), "model", "below")
     for name, step, role in (("descent", -g, "ink"), ("newton", -g / h, "chosen")):
         loss = view.losses(row, step).item()
         values |= {name: show(step), f"{name}_loss": show(loss)}
         label = text(f"lessons.legends.{name}")
-        marks += spot(view.margins.values[row] + step, loss, label, role, "above")
-    chart.plots[0].marks = marks
+        marks += spot(start + step, loss, label, role, "below")
+    plot.marks = marks
     return chart, values
 
 
@@ -115,6 +125,7 @@ PICTURES: dict[str, Callable[[Source], Picture]] = {
     "steps": two_steps,
     "fit": fit,
     "confusion": lambda source: evaluation.confusion(source.view),
+    "rates": lambda source: evaluation.rates(source.view),
     "by-weight": lambda source: evaluation.importance(source.run, "weight"),
     "by-gain": lambda source: evaluation.importance(source.run, "gain"),
     "selection": lambda source: choosing.selection(source.run),

@@ -1,6 +1,7 @@
 """Turns a step of a lesson file into a scene."""
 
 from dataclasses import replace
+from zlib import crc32
 
 from boostscope.problem import Problem
 from boostscope.runs.position import Focus
@@ -42,11 +43,33 @@ def picture_of(name: int | str, sources: dict[str, Source]) -> tuple[Panel, dict
     return panel, prefixed(prefix, values)
 
 
-def cursor_saying(cursor: Cursor, sentence: str) -> Cursor:
+def cursor_saying(cursor: Cursor, step: StepText) -> Cursor:
     """The lesson speaks of the first threshold. Any other gets the walkthrough's verdict."""
-    says = list(cursor.says)
-    says[cursor.start] = len(cursor.sentences)
-    return replace(cursor, sentences=[*cursor.sentences, sentence], says=says)
+    own = len(cursor.sentences)
+    # A question stays, wherever the threshold goes.
+    says = [own] * len(cursor.says) if step.answer else list(cursor.says)
+    says[cursor.start] = own
+    return replace(cursor, sentences=[*cursor.sentences, step.say], says=says)
+
+
+def follow_source(scene: LessonScene, step: StepText, own: Source, panels: list[Panel]) -> None:
+    """Takes over the walkthrough step's macros, spotlight and threshold."""
+    formula = own.scene.formula if step.formula == "same" else step.formula
+    scene.formula = formula and own.view.preamble + formula
+    scene.spotlight = own.scene.spotlight
+    # "Why doesn't my number match?"
+    scene.notes = [note for note in own.scene.notes if note.leads and not step.answer]
+    rows = [row for row in rows_on_show(panels) if row < len(own.view.rows)]
+    scene.row_paths = paths = dict(zip(rows, own.chapter.row_paths(rows), strict=True))
+    if own.scene.cursor and any(isinstance(one, Chart) and one.draggable for one in panels):
+        scene.cursor = cursor_saying(own.scene.cursor, step)
+    elif node := scene.spotlight.node:
+        for grid in [one for one in panels if isinstance(one, Grid) and one.row]:
+            inside = [paths.get(row, "").startswith(node) for row in grid.row or ()]
+            if not all(inside):
+                grid.role = ["chosen" if is_inside else "ink" for is_inside in inside]
+    if 1 not in step.panels:
+        scene.spotlight = replace(scene.spotlight, trial=())
 
 
 def told_scene(lesson: Lesson, step: StepText, notation: str, lines: int) -> LessonScene:
@@ -64,17 +87,7 @@ def told_scene(lesson: Lesson, step: StepText, notation: str, lines: int) -> Les
         scene.values |= values
 
     if own := sources.get(""):
-        formula = own.scene.formula if step.formula == "same" else step.formula
-        scene.formula = formula and own.view.preamble + formula
-        scene.spotlight = own.scene.spotlight
-        rows = rows_on_show(panels)
-        if all(row < len(own.view.rows) for row in rows):
-            scene.row_paths = dict(zip(rows, own.chapter.row_paths(rows), strict=True))
-        if own.scene.cursor:
-            if any(isinstance(panel, Chart) and panel.draggable for panel in panels):
-                scene.cursor = cursor_saying(own.scene.cursor, step.say)
-            if 1 not in step.panels:
-                scene.spotlight = replace(scene.spotlight, trial=())
+        follow_source(scene, step, own, panels)
     if lines:
         title = text("lessons.titles.derivation", line=lines, lines=len(step.line))
         panels.append(Derivation(title, step.line[:lines]))
@@ -114,7 +127,9 @@ def exercise_scene(lesson: Lesson, step: StepText, notation: str, focus: Focus) 
         return template(found[0]) if found else ""
 
     variant = (focus.candidate or 0) % VARIANTS
-    exercise = exercise_of(step.exercise, variant, notation)
+    # Two lessons that set the same kind of exercise begin on different tables.
+    table = (variant + crc32(lesson.name.encode())) % VARIANTS
+    exercise = exercise_of(step.exercise, table, notation)
     choices, cursor = exercise.choices, exercise.cursor
     answer = choices[int(exercise.answer)] if choices else show(exercise.answer)
     question = Question(

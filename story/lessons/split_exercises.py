@@ -8,6 +8,7 @@ from boostscope import engine
 from boostscope.runs.position import Focus
 from boostscope.story.lessons.leaf_exercises import SLACK_OF_A_SUM
 from boostscope.story.lessons.practice import Draw, Exercise, rows_with, tree_of
+from boostscope.story.lessons.sources import inert
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import show, show_cell, show_each
 from boostscope.story.panels import Cells, Grid
@@ -90,7 +91,7 @@ def place_split(draw: Draw) -> Exercise | None:
     values = about_candidate(scan, scan.showpiece)
     return Exercise(
         scene.values | {f"best_{name}": value for name, value in values.items()},
-        [chart],
+        [inert(chart)],
         offered.index(scan.showpiece),
         choices=cursor.columns["question"],
         cursor=cursor,
@@ -137,7 +138,7 @@ def direction(draw: Draw) -> Exercise | None:
 
 
 def quantile(draw: Draw) -> Exercise | None:
-    view = tree_of(draw.pass_or_fail(8, rounds=3, eta=1.0, reg_lambda=0.0), 3)
+    view = tree_of(draw.pass_or_fail(8, rounds=2, eta=1.0, reg_lambda=0.0), 2)
     scan = Scan(view, ROOT, 0)
     offered = scan.real[1:-1]
     half = view.sums(ROOT)[1] / 2

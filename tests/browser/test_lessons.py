@@ -11,6 +11,7 @@ from boostscope.story.lessons.book import lesson_chapter
 from boostscope.story.lessons.panels import Question
 from boostscope.wording import speaking, text
 from support.browser import FIND_LAYOUT_FAULTS, PLAYER
+from support.browser_pages import STREAMLIT_PROBE, open_page
 
 LESSONS = range(1, 13)
 # One call takes a whole lesson, because a round trip for each key would take four times as long.
@@ -20,11 +21,12 @@ TAKE_LESSON = (Path(__file__).parent / "take-lesson.js").read_text("utf-8")
 @pytest.fixture
 def learner(app):
     def open_at(query):
-        app.page.goto(f"{app.server}/lessons?{query}", wait_until="commit")
+        open_page(app, f"lessons?{query}")
         return app.drawn()
 
     yield open_at
-    app.page.evaluate("location.protocol === 'file:' || localStorage.clear()")
+    app.page.evaluate("localStorage.clear()")
+    app.faults[:] = [fault for fault in app.faults if not STREAMLIT_PROBE.search(fault)]
 
 
 def answers_to(question):
@@ -152,13 +154,13 @@ def test_an_exercise_names_slips_offers_another_and_is_remembered(learner):
     assert [line[heads.index("correct")] for line in lines] == list("0010101")
 
 
-def test_a_step_leads_to_the_walkthrough(learner):
+def test_a_step_opens_in_the_walkthrough_beside_the_lesson(learner, browser):
     app = learner("round=4&step=lowest-point")
-    app.button("Open in the walkthrough").click()
-    expect(app.page.locator(f'{PLAYER}[data-page="walkthrough"]')).to_have_attribute(
-        "data-path", "LL"
-    )
-    app.page.go_back()
+    with browser.expect_page() as opened:
+        app.button("Open in the walkthrough").click()
+    walkthrough = opened.value.locator(f'{PLAYER}[data-page="walkthrough"]')
+    expect(walkthrough).to_contain_text("Leaf LL gets the weight −16.8")
+    opened.value.close()
     app.expect_place(page="lessons", round=4, name="lowest-point")
 
 
@@ -187,4 +189,3 @@ def test_a_teacher_takes_a_worksheet_and_a_homework_file(learner, tmp_path):
     app.button("Another one").click()
     expect(app.player.get_by_label("Your answer")).to_have_value("")
     assert app.screen().tables != before
-    page.evaluate("localStorage.clear()")

@@ -6,3 +6,15 @@ import "./panels.js";
 await load("link", { rel: "stylesheet", href: new URL("style.css", import.meta.url) });
 
 export { mount } from "../streamlit-host.js";
+
+// Other pages open in a tab of their own, so that the lesson stays where the learner left it.
+function openBeside(event) {
+  const link = event.target.closest?.('[data-page="lessons"] [data-act]');
+  if (!link) return;
+  event.stopPropagation();
+  const request = new URLSearchParams(link.dataset.act);
+  const page = request.get("page").replace("walkthrough", "");
+  open(`./${page}?${request.get("query")}&lang=${link.closest("[lang]").lang}`, "_blank", "noopener");
+}
+
+document.addEventListener("click", openBeside, { capture: true });

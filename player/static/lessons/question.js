@@ -92,25 +92,21 @@ export class Question {
     if (this.input && !drafts.has(this.panel)) this.input.value = answer;
     if (verdict === "shown") this.say("shown", "", true);
     else this.judge(number);
-    this.outcome.classList.add("restored");
   }
 
   judge(number) {
     const { name, message } = this.verdictOn(number);
     const isOver = name === "right" || !this.panel.is_graded;
-    this.choices.forEach((choice, at) => {
-      choice.setAttribute("aria-pressed", at === number);
-      choice.classList.toggle("correct", isOver && this.verdictOn(at).name === "right");
-    });
+    for (const [at, choice] of this.choices.entries()) choice.setAttribute("aria-pressed", at === number);
     this.say(name, message, isOver);
   }
 
   say(verdict, message, withSolution = false) {
     const { panel, view, outcome } = this;
     const solution = withSolution ? [html("p", {}, sentence(panel.solution, view.values)), ...panel.working.map((line) => maths(line, view))] : [];
-    outcome.className = "outcome";
     outcome.dataset.verdict = verdict;
     outcome.replaceChildren(message && html("p", { class: "verdict" }, message), ...solution, isSaved() ? "" : html("small", {}, panel.labels.unsaved));
+    for (const [at, choice] of this.choices.entries()) choice.classList.toggle("correct", withSolution && this.verdictOn(at).name === "right");
     if (this.reveal) this.reveal.hidden = withSolution;
     fitFormulas(outcome);
     this.scroller.scrollTop = Math.min(this.scroller.scrollHeight, outcome.offsetTop - this.scroller.offsetTop);
