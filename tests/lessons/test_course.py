@@ -3,10 +3,12 @@
 import re
 import tomllib
 from itertools import product
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 
+from boostscope.cli import main
 from boostscope.problem import Problem
 from boostscope.runs.links import read_link
 from boostscope.story.books import book
@@ -108,6 +110,19 @@ def test_a_teacher_adds_a_lesson_in_one_language(folder):
     assert [step.name for step in chapter.steps] == ["first", "find-weight", "recap"]
     # −G / (H + λ) = −92 / 9
     assert chapter.scene(0).values["w"] == "−10.22"
+
+
+def test_the_manuals_example_is_a_sound_lesson(folder):
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    (folder / "example.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
+    add_lessons(folder)
+    assert course("paper")[-1].title == "A heavy λ"
+
+
+def test_the_command_stops_at_a_faulty_lesson(folder):
+    (folder / "own.toml").write_text(OWN_LESSON.replace("w < 0", "w > 0"), "utf-8")
+    with pytest.raises(SystemExit, match=r"^boostscope: In the lesson step own/first: [^\n]*$"):
+        main(["--lessons", str(folder)])
 
 
 @pytest.mark.parametrize(
