@@ -56,7 +56,7 @@ def _texts(learner: dict[str, Any], name: str, length: int) -> tuple[str, ...]:
     return tuple(text.encode(errors="replace").decode() for text in texts)
 
 
-def _category_names(encoding: Any) -> tuple[str, ...]:
+def _category_names(encoding: Any, is_before_3_4: bool) -> tuple[str, ...]:
     """Whole numbers, or one run of UTF-8 with the offsets that part it into words."""
     values = array(encoding, "values", None, np.int64)
     offsets = array(encoding, "offsets", None, np.int64) if "offsets" in encoding else None
@@ -67,10 +67,13 @@ def _category_names(encoding: Any) -> tuple[str, ...]:
     if (np.diff(offsets, prepend=0) < 0).any():
         raise Problem("engine.model_field", name="offsets")
     letters = values.astype(np.uint8).tobytes()
+    if is_before_3_4 and not letters.isascii():
+        return ()  # Those releases count characters for bytes, and so cut the last names off.
     return tuple(letters[a:b].decode(errors="replace") for a, b in pairwise(offsets.tolist()))
 
 
-def _categories(learner: dict[str, Any], model: Model) -> dict[int, tuple[str, ...]]:
+def _categories(document: dict[str, Any], model: Model) -> dict[int, tuple[str, ...]]:
+    learner = document["learner"]
     kinds = _texts(learner, "feature_types", model.feature_count)
     nodes = model.forest.nodes
     features = {at for at, kind in enumerate(kinds) if kind == "c"}
@@ -80,7 +83,8 @@ def _categories(learner: dict[str, Any], model: Model) -> dict[int, tuple[str, .
     encodings = field(body["cats"], "enc", list) if "cats" in body else []
     if len(encodings) not in (0, model.feature_count):
         raise Problem("engine.model_field", name="enc")
-    return {at: _category_names(encodings[at]) if encodings else () for at in sorted(features)}
+    is_old = bool(encodings) and array(document, "version", 3, np.int64).tolist() < [3, 4]
+    return {at: _category_names(encodings[at], is_old) if encodings else () for at in sorted(features)}
 
 
 def read_model_file(content: bytes) -> SavedModel:
@@ -89,4 +93,4 @@ def read_model_file(content: bytes) -> SavedModel:
         raise Problem("engine.file_not_a_model")
     model, learner = read_model(document), document["learner"]
     names = _texts(learner, "feature_names", model.feature_count)
-    return SavedModel(model, names, _categories(learner, model))
+    return SavedModel(model, names, _categories(document, model))

@@ -15,7 +15,7 @@ from boostscope.wording import text
 Floats = NDArray[np.float32]
 # Rows × levels of all trees. This many take about a second.
 MOST_VISITS = 4 * 10**8
-MOST_CELLS = 10_000_000
+MOST_CELLS, MOST_CATEGORIES = 10_000_000, 1000
 # What a round's metric costs for a row, in such visits.
 VISITS_A_ROUND = 10
 
@@ -80,14 +80,14 @@ def sources_for(imported: ImportedModel, table: Table, by_order: bool) -> list[S
     return list(filter(None, found))
 
 
-def recoded(wanted: Column, source: Column, values: Floats) -> Floats:
+def recoded(wanted: tuple[str, ...], source: Column, values: Floats) -> Floats:
     """The model's code for each category. One that it never saw gets the code after the last."""
-    codes = {name: code for code, name in enumerate(wanted.categories)}
+    codes = {name: code for code, name in enumerate(wanted)}
     present = ~np.isnan(values)
     distinct, which = np.unique(values[present], return_inverse=True)
     names = [source.categories[int(v)] if source.categories else f"{v:.9g}" for v in distinct]
     result = values.copy()
-    result[present] = np.array([codes.get(name, len(wanted.categories)) for name in names])[which]
+    result[present] = np.array([codes.get(name, len(wanted)) for name in names])[which]
     return result
 
 
@@ -114,13 +114,32 @@ def affordable(rows: Rows, imported: ImportedModel) -> Rows:
     )
 
 
+def coded_names(imported: ImportedModel, at: int, source: Source, table: Table) -> tuple[str, ...]:
+    """What the codes of a categorical feature stand for. Without any, values are taken as they are.
+
+    Where the file has no names, they are in sorted order, as pandas numbers them.
+    """
+    saved, names = imported.saved, imported.features[at].categories
+    if names or at not in saved.categories:
+        return names
+    if names := tuple(sorted(source.column.categories)):
+        if not fits(saved, at, len(names)):
+            raise Problem("model_import.unfit.categories", name=source.column.name)
+    elif saved.feature_names:
+        parts = [source.values(rows.X) for rows in (table.training, table.held_out) if rows]
+        values = np.unique(np.concatenate(parts))
+        names = tuple(f"{value:.9g}" for value in values[~np.isnan(values)])
+    return names if len(names) <= MOST_CATEGORIES and fits(saved, at, len(names)) else ()
+
+
 def paired_table(imported: ImportedModel, table: Table, sources: list[Source]) -> Table:
     """It has the model's name, so that what is cached about it goes when the model does."""
     saved, columns = imported.saved, []
-    for at, (wanted, source) in enumerate(zip(imported.features, sources, strict=True)):
+    coded = [coded_names(imported, at, source, table) for at, source in enumerate(sources)]
+    for at, (names, source) in enumerate(zip(coded, sources, strict=True)):
         column = source.column
-        if wanted.categories:
-            column = replace(wanted, categories=(*wanted.categories, text("model_import.unseen")))
+        if names:
+            column = replace(column, categories=(*names, text("model_import.unseen")))
         elif column.categories and not fits(saved, at, len(column.categories)):
             column = replace(column, categories=())
         columns.append(column)
@@ -128,9 +147,9 @@ def paired_table(imported: ImportedModel, table: Table, sources: list[Source]) -
     def fitted(all_rows: Rows) -> Rows:
         rows = affordable(all_rows, imported)
         X = np.empty((len(rows), len(sources)), np.float32)
-        for at, (wanted, source) in enumerate(zip(imported.features, sources, strict=True)):
+        for at, (names, source) in enumerate(zip(coded, sources, strict=True)):
             values = source.values(rows.X)
-            X[:, at] = recoded(wanted, source.column, values) if wanted.categories else values
+            X[:, at] = recoded(names, source.column, values) if names else values
         saved.model.objective.check(engine_data(replace(rows, X=X)))
         return replace(rows, X=X)
 

@@ -30,6 +30,11 @@ def fits_by_order(subject: ImportedSubject) -> bool:
     return True
 
 
+def numbered(names: tuple[str, ...]) -> str:
+    listed = [f"{code} = {name}" for code, name in enumerate(names[:2])]
+    return ", ".join(listed) + ", …" * (len(names) > 2)
+
+
 def facts_grid(subject: ImportedSubject, run: Run) -> Grid:
     model, whole = subject.model, subject.whole
     facts = {
@@ -52,8 +57,7 @@ def facts_grid(subject: ImportedSubject, run: Run) -> Grid:
         total = len(offered[part])
         facts[part] = f"{total:,}" if len(rows) == total else f"{len(rows):,} / {total:,}"
     if subject.parts and (classes := subject.table.target.categories):
-        listed = [f"{code} = {name}" for code, name in enumerate(classes[:3])]
-        facts["classes"] = ", ".join(listed) + ", …" * (len(classes) > 3)
+        facts["classes"] = numbered(classes)
     if subject.parts and run.table.has_doubtful_zeros:
         facts["zeros"] = text("labels.missing") if run.zeros_missing else "0"
     names = [text(f"model_import.facts.{name}") for name in facts]
@@ -72,11 +76,11 @@ def feature_grid(subject: ImportedSubject, focus: Focus) -> Grid:
 
     def origin(at: int) -> str:
         """Where the model has no names for categories, their numbers are our assumption."""
-        column = subject.sources[at].column
-        if imported.features[at].categories or not column.categories or " = " in column.name:
-            return column.name
-        listed = ", ".join(f"{code} = {name}" for code, name in enumerate(column.categories[:3]))
-        return f"{column.name} ({listed}{', …' * (len(column.categories) > 3)})"
+        name = subject.feature_names[at]
+        kinds = subject.table.features[at].categories or subject.sources[at].column.categories
+        if imported.features[at].categories or not kinds or " = " in name:
+            return name
+        return f"{name} ({numbered(kinds)})"
 
     if subject.parts:
         columns.append(Cells(text("model_import.in_table"), list(map(origin, lines))))

@@ -13,7 +13,7 @@ from boostscope.engine.model_file import read_model_file
 from boostscope.engine.objectives.foreign import NEAREST
 from boostscope.engine.ubjson import read_ubjson
 from boostscope.problem import Problem
-from support.library import loaded
+from support.library import VERSION, loaded
 
 TOWNS = ["Århus", "Bath", "Cork", "Delft", "Essen", "Faro", "北京"]
 
@@ -40,7 +40,8 @@ def test_category_splits_predict_and_explain_as_in_the_library(kind, settings):
     booster, matrix = with_categories(**settings)
     saved, X = read_model_file(bytes(booster.save_raw(kind))), frame()[1]
     assert saved.feature_names == ("size", "town", "floor")
-    assert saved.categories == {1: tuple(TOWNS), 2: ("5", "7", "9")}
+    towns, floors = tuple(TOWNS) * (VERSION >= (3, 4)), ("5", "7", "9") * (VERSION >= (3, 1))
+    assert saved.categories == {1: towns, 2: floors}
     model = saved.model
     assert any(np.isnan(tree.threshold).any() for tree in model.trees)
     assert_allclose(model.predict(X), booster.predict(matrix), 1e-5, 1e-6)
@@ -53,6 +54,11 @@ def test_category_splits_predict_and_explain_as_in_the_library(kind, settings):
     odd = np.array([[0, town, 1] for town in (-1, -0.5, 2.7, 7, 40, 2**24, 1e30)], np.float32)
     assert_allclose(model.predict(odd), booster.inplace_predict(odd), 1e-5, 1e-6)
     assert_allclose(loaded(model).inplace_predict(X), model.predict(X), 1e-5, 1e-6)
+
+
+def test_names_that_an_older_release_cut_off_are_not_used():
+    document = json.loads(with_categories(1)[0].save_raw("json")) | {"version": [3, 3, 0]}
+    assert read_model_file(json.dumps(document).encode()).categories[1] == ()
 
 
 def test_the_layout_of_release_2_1():

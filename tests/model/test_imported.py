@@ -1,5 +1,6 @@
 """A model from the library on the Model page: alone, with its table, and replayed."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -115,6 +116,23 @@ def test_categories_are_matched_by_name_whatever_the_order_of_columns():
     typed = pd.DataFrame({"town": pd.Categorical(["Cork"], order), "size": [np.nan]})
     shown = scene_of(f"data=pima&{model}&stage=row&values=0:4").values["p"]
     assert number(shown) == approx(booster.inplace_predict(typed)[0], 1e-3)
+
+
+def test_unnamed_categories_are_numbered_as_pandas_numbers_them():
+    frame = pd.DataFrame({"floor": [5, 7, 9, 10] * 5, "wing": ["a", "B", "B", "a", "a"] * 4})
+    y = frame.floor % 3 + 4 * (frame.wing == "B")
+    matrix = xgboost.DMatrix(frame.astype("category"), y, enable_categorical=True)
+    booster = xgboost.train({"nthread": 1}, matrix, 2)
+    document = json.loads(booster.save_raw("json"))
+    del document["learner"]["gradient_booster"]["model"]["cats"]
+    model = import_model(VISITOR, "old", json.dumps(document).encode())
+    columns = Column("floor", ""), Column("wing", "", ("a", "B"))
+    rows = rows_from(np.column_stack([frame.floor, frame.wing == "B", y]))
+    table = shelves.keep(VISITOR, Table("", "", "", columns, Column("y", ""), rows, FOR_NUMBERS))
+    query = f"data={table.name}&model={model.name}"
+    margins = margins_of(imported_in(link_of(query)), "training")
+    assert margins[:, 0] == approx(booster.predict(matrix), abs=1e-5)
+    assert scene_of(query).panels[1].columns[2].cells[1] == "wing (0 = B, 1 = a, …)"
 
 
 def test_a_nameless_model_is_paired_only_when_asked():
