@@ -84,7 +84,9 @@ def _categories(document: dict[str, Any], model: Model) -> dict[int, tuple[str, 
     if len(encodings) not in (0, model.feature_count):
         raise Problem("engine.model_field", name="enc")
     is_old = bool(encodings) and array(document, "version", 3, np.int64).tolist() < [3, 4]
-    return {at: _category_names(encodings[at], is_old) if encodings else () for at in sorted(features)}
+    return {
+        at: _category_names(encodings[at], is_old) if encodings else () for at in sorted(features)
+    }
 
 
 def read_model_file(content: bytes) -> SavedModel:
