@@ -19,7 +19,6 @@ def show() -> None:
         if homework.open:
             with homework, st.container(width=320):
                 homework_files(link)
-        st.caption(text("lessons.bar.invitation"), width="content")
         st.space("stretch")
         notation_switch(link.run)
     # Answers never leave the browser, so the player asks nothing of this page.

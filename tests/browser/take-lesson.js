@@ -30,7 +30,7 @@ export default async (root, plan, findLayoutFaults) => {
     if (answers?.length === 0) root.querySelector(".answering .main").click();
     if (answers && !outcome.querySelector("p:not(.verdict)")?.textContent) note("there is no solution");
 
-    const words = root.innerText;
+    const words = root.textContent;
     for (const [leftover] of words.matchAll(/undefined|NaN|\*\*|_\(|\[\w+\|/g)) note(`“${leftover}” is on screen`);
     const prose = [...root.querySelectorAll(".sentence, .gloss, li > p, .outcome p")].map(({ textContent }) => textContent).join(" ");
     if (root.lang === "zh" && /\b(the|is|of|and)\b/.test(prose)) note("English is on screen");

@@ -160,8 +160,18 @@ def test_a_step_opens_in_the_walkthrough_beside_the_lesson(learner, browser):
         app.button("Open in the walkthrough").click()
     walkthrough = opened.value.locator(f'{PLAYER}[data-page="walkthrough"]')
     expect(walkthrough).to_contain_text("Leaf LL gets the weight −16.8")
+    loaded = opened.value.evaluate("performance.getEntriesByType('resource').map((at) => at.name)")
+    scripts = [address for address in loaded if "/player/" in address]
+    assert scripts and not any("/lessons/" in address for address in scripts)
     opened.value.close()
     app.expect_place(page="lessons", round=4, name="lowest-point")
+
+    # On a projector, a line's result waits for the clicker.
+    app.button("Present").click()
+    for is_hidden in (True, False):
+        app.page.keyboard.press("PageDown")
+        app.expect_place(name="lowest-point-2")
+        assert app.player.evaluate("(root) => root.matches('.asking')") == is_hidden
 
 
 def test_a_teacher_takes_a_worksheet_and_a_homework_file(learner, tmp_path):

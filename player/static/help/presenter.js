@@ -73,7 +73,8 @@ export class Presenter {
     if (!this.isOn) return;
     for (const [name, control] of Object.entries(this.buttons)) control.textContent = chapter.labels[name];
     this.buttons.always_reveal.ariaPressed = String(!this.hidesAnswers);
-    const results = [...formula.querySelectorAll(".katex-html .result")].map(({ textContent }) => unsigned(textContent));
+    const newLine = panels.querySelectorAll("[aria-current] > .numbers .katex-html .result");
+    const results = [...formula.querySelectorAll(".katex-html .result"), ...newLine].map(({ textContent }) => unsigned(textContent));
     const asks = this.hidesAnswers && results.length > 0 && this.revealed !== scene.values && !this.player.playing;
     this.player.root.classList.toggle("asking", asks);
     // A panel may have stayed from the step before, with that step's answers in it.
