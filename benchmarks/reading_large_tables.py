@@ -29,7 +29,7 @@ SHAPES = {"long": (500_000, 20, 2), "wide": (10_000, 1_000, 2), "classes": (50_0
 
 
 def csv_of(rows, features, classes):
-    """Three digits a cell and a few gaps, which comes to just under 50 MB."""
+    """Three digits a cell and a few gaps, which comes to under 50 MB."""
     random = np.random.default_rng(0)
     X = random.integers(0, 1000, (features, rows), np.int16)
     signal = X[:4].sum(axis=0) + random.normal(0, 200, rows)

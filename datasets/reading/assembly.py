@@ -11,20 +11,17 @@ from numpy.typing import NDArray
 from boostscope.datasets.choices import MOST_HELD_OUT, Choices
 from boostscope.datasets.reading.features import check_size, copies, features_of, width_of
 from boostscope.datasets.reading.fields import Field
+from boostscope.datasets.reading.opening import objectives_for, opening_settings
 from boostscope.datasets.reading.preview import Preview
 from boostscope.datasets.reading.source import Note, listed, shortened
 from boostscope.datasets.reading.target import Target, target_of, usual_target
-from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES, Column, Rows, Table
+from boostscope.datasets.table import Column, Rows, Table
 from boostscope.problem import Problem
 
 Indices = NDArray[np.intp]
 USUAL_HELD_OUT, FEWEST_TO_HOLD_OUT = 0.2, 100
-FEW_ROWS = 30
 # A block of this many is turned from columns into rows within the cache.
 ROWS_AT_ONCE = 2048
-MOST_CELLS_FOR_EXACT, MOST_FEATURES_FOR_EXACT = 100_000, 100
-# A table opens with fewer rounds if ten would visit more cells than this, once for each class.
-MOST_OPENING_WORK = 3_000_000_000
 
 
 @dataclass(frozen=True)
@@ -190,35 +187,3 @@ def row_names(numbers: Indices) -> NDArray[np.str_]:
     padded = pc.ascii_rpad(pa.array(numbers).cast(pa.string()), width, "\0")
     letters = np.frombuffer(padded.buffers()[2], np.uint8, len(numbers) * width)
     return letters.astype(np.uint32).view(f"U{width}")
-
-
-def objectives_for(target: Target) -> tuple[str, ...]:
-    if target.classes:
-        return FOR_TWO_CLASSES if target.task == "binary" else ("multi:softprob",)
-    values = target.field.distinct
-    are_counts = values[0] >= 0 and not (values % 1).any()
-    if target.task == "ranking":
-        # NDCG's gain, 2 to the power of the label, needs small whole labels.
-        return (
-            ("rank:ndcg", "rank:pairwise") if are_counts and values[-1] < 32 else ("rank:pairwise",)
-        )
-    return (*FOR_NUMBERS, "count:poisson") if are_counts else FOR_NUMBERS
-
-
-def opening_settings(
-    X: NDArray[np.float32], target: Target, is_weighted: bool
-) -> dict[str, object]:
-    trees_a_round = len(target.classes) if target.task == "multiclass" else 1
-    is_small = (
-        X.size * trees_a_round <= MOST_CELLS_FOR_EXACT and X.shape[1] <= MOST_FEATURES_FOR_EXACT
-    )
-    settings: dict[str, object] = {
-        "tree_method": "exact" if is_small else "hist",
-        "max_depth": 3,
-        "rounds": min(10, max(1, MOST_OPENING_WORK // (X.size * trees_a_round))),
-        "sample_weights": "table" if is_weighted else "equal",
-    }
-    if len(X) < FEW_ROWS and target.task != "regression":
-        # A row's h is at most a quarter, so the usual 1 would allow hardly any split.
-        settings["min_child_weight"] = 0.0
-    return settings
