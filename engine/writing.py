@@ -73,7 +73,8 @@ def _write_booster(model: Model) -> dict[str, Any]:
 
 
 def write_model(model: Model) -> dict[str, Any]:
-    scores = [f"{score:.9E}" for score in model.base_scores.tolist()]
+    # Nine digits tell every float32 apart. Given more, XGBoost 2 silently starts from 0.5.
+    scores = [f"{score:.8E}" for score in model.base_scores.tolist()]
     best = model.best_iteration
     return {
         "version": [3, 2, 0],
