@@ -20,5 +20,9 @@ def language_switch() -> None:
 
     def switch() -> None:
         st.query_params[LANGUAGE_PARAMETER] = other
+        # The browser knows a menu's choice by its label. Set anew, it is sent with the new one.
+        for key, value in st.session_state.items():
+            if type(value) in (str, int, float):
+                st.session_state[key] = value
 
     st.button(text("page.other_language"), key="language", type="tertiary", on_click=switch)

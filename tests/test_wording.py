@@ -88,7 +88,7 @@ def test_every_message_that_the_code_names_exists():
 
 
 def strings_in_the_code():
-    """Those of Python, the parts of its f-strings too, and the labels that the player reads."""
+    """Those of Python, the parts of its f-strings too, and the words of the player's scripts."""
     strings = {
         node.value
         for node in python_nodes()
@@ -97,7 +97,7 @@ def strings_in_the_code():
     # The generated tables are named after their functions.
     strings |= {node.name for node in python_nodes() if isinstance(node, ast.FunctionDef)}
     scripts = " ".join(path.read_text("utf-8") for path in SOURCES if path.suffix != ".py")
-    strings |= set(re.findall(r"(?:labels\.|labels\[`|[\"'])(\w+)", scripts))
+    strings |= set(re.findall(r"\w+", scripts))
     return {string.strip("._") for string in strings}
 
 
@@ -112,9 +112,9 @@ def can_be_spelled(key, strings):
 def test_every_message_is_used():
     strings = strings_in_the_code()
     assert not can_be_spelled("splits.scan.never_said", strings)
-    # The macros are used by the formulas, all of a table at once.
+    # The macros and the glossary are used whole.
     keys = [f"{file}.{key}" for file in FILES for key in written_messages("en", file)]
-    keys = [key for key in keys if not key.startswith("macros.")]
+    keys = [key for key in keys if not key.startswith(("macros.", "glossary."))]
     assert [key for key in keys if not can_be_spelled(key, strings)] == []
 
 

@@ -77,7 +77,8 @@ export class Player {
       const step = this.library.find(key) ?? (await this.waitFor(this.library.load(key, true)));
       if (this.ticket !== ticket) return;
       this.ticket = null;
-      this.draw(step);
+      // The learner may have left for another page meanwhile.
+      if (this.root.isConnected) this.draw(step);
     } catch (error) {
       if (this.ticket !== ticket) return;
       this.ticket = null;

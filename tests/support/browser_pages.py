@@ -13,8 +13,8 @@ HAS_SETTLED = f"""() => {{
 }}"""
 
 
-def settle(app):
-    app.page.wait_for_function(HAS_SETTLED, timeout=MILLISECONDS_TO_START)
+def settle(app, milliseconds=MILLISECONDS_TO_START):
+    app.page.wait_for_function(HAS_SETTLED, timeout=milliseconds)
     app.next_frame()
 
 
