@@ -51,6 +51,11 @@ class Session:
         if faults := self.all_of("exception"):
             raise RuntimeError(faults[0].message)
 
+    async def trigger(self, page, component, event, value):
+        name = f"$$STREAMLIT_INTERNAL_KEY_{component.id}__events"
+        events = json.dumps([{"event": event, "value": value}])
+        await self.rerun(page, id=name, json_trigger_value=events)
+
     def all_of(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
 
@@ -85,8 +90,8 @@ class Visitor:
     async def open(self, page, query):
         self.page, self.session.query = page, query
         await self.session.rerun(page)
-        player = next(one for one in self.session.all_of("bidi_component") if one.bytes)
-        self.start_run(orjson.loads(player.bytes)["batch"])
+        self.player = next(one for one in self.session.all_of("bidi_component") if one.bytes)
+        self.start_run(orjson.loads(self.player.bytes)["batch"])
         await self.read_ahead()
 
     def start_run(self, batch):
@@ -143,11 +148,7 @@ class Visitor:
 
         async def tell_streamlit():
             await asyncio.sleep(SECONDS_TO_RERUN)
-            await self.session.rerun(
-                self.page,
-                id=f"$$STREAMLIT_INTERNAL_KEY_{fields.id}__events",
-                json_trigger_value=json.dumps([{"event": "typed", "value": typed}]),
-            )
+            await self.session.trigger(self.page, fields, "typed", typed)
 
         await asyncio.gather(self.read_ahead(), tell_streamlit())
         if typed not in self.session.query:

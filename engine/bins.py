@@ -27,7 +27,8 @@ class Bins:
         self.edges[:, 0] = -np.inf
         sizes = counts + has_missing
         self.bundles = bundle(sizes, rows if bundles else 0)
-        self.width = int(max(counts.max() + 1, self.bundles.combinations.max()))  # Of a histogram.
+        # Of a histogram. It is odd, or like bins of all features would compete for one cache set.
+        self.width = int(max(counts.max() + 1, self.bundles.combinations.max())) | 1
         code = np.uint8 if sizes.max() <= 256 else np.uint16
         self.by_row: Array = np.empty((rows, len(self.bundles.combinations)), code)
         self.by_feature: Array = np.empty((len(counts), rows), code)

@@ -53,10 +53,7 @@ def open_page(name: str, query: Mapping[str, str]) -> None:
 
 def open_on_next_run(name: str, query: Mapping[str, str]) -> None:
     """For callbacks, in which Streamlit cannot change pages."""
-    if name in PAGES:
-        # Or else that page would return to where the learner last left it.
-        st.session_state.pop(f"player-{name}", None)
-        st.session_state[WANTED] = name, query
+    st.session_state[WANTED] = name, query
 
 
 def ask_for_file(problem: AbsentFileError) -> None:

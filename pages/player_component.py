@@ -10,7 +10,7 @@ import orjson
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from boostscope.pages import address, navigation
+from boostscope.pages import address
 from boostscope.pages.routes import static_path
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_position
@@ -40,7 +40,7 @@ def at_reported_place(link: Link, key: str) -> Link:
     report = dict(parse_qsl(str(place or "")))
     is_same_table = report.get("data") == link.subject
     position = read_position(report, []) if is_same_table else link.position
-    return replace(link, position=position, focus=Focus())
+    return replace(link, position=position)
 
 
 def mention_faults(link: Link) -> None:
@@ -59,7 +59,9 @@ def show_player(
     key = f"player-{page}"
     if address.is_newly_opened():
         mention_faults(link)
-    link = at_reported_place(link, key)
+    else:
+        link = at_reported_place(link, key)
+    link = replace(link, focus=Focus())
     chapter = book(page).open_chapter(link)
     try:
         batch = batch_of(chapter, link, alone=True)
@@ -70,11 +72,7 @@ def show_player(
 
     def pass_on_request() -> None:
         written = str(st.session_state[key]["act"]["request"])
-        match request := dict(parse_qsl(written, keep_blank_values=True)):
-            case {"do": "visit", "page": other, "query": query}:
-                navigation.open_on_next_run(other, dict(parse_qsl(query)))
-            case _:
-                on_request(request)
+        on_request(dict(parse_qsl(written, keep_blank_values=True)))
 
     component(host)(
         key=key,

@@ -28,20 +28,20 @@ class StepEntry:
     ends_stage: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Outline:
     id: str
-    round: int
-    class_number: int
+    round: int = 1
+    class_number: int = 1
     title: str
     steps: list[StepEntry]
     stages: list[Jump]
-    classes: list[Jump]
-    rounds: list[Jump]
-    before: str | None
+    classes: Sequence[Jump] = ()
+    rounds: Sequence[Jump] = ()
+    before: str | None = None
     # Where Next leads from the last step, at each pace.
-    after: dict[str, str] | None
-    one_more: str | None
+    after: dict[str, str] | None = None
+    one_more: str | None = None
     labels: dict[str, str]
     # TeX definitions that go before every formula.
     preamble: str

@@ -5,7 +5,7 @@ import { Controls } from "./controls.js";
 import { button, html } from "./dom.js";
 import { Glossary } from "./help/glossary.js";
 import { Presenter } from "./help/presenter.js";
-import { keysOnShape } from "./keyboard.js";
+import { onKey } from "./keyboard.js";
 import { Library } from "./library.js";
 import { Stage } from "./stage.js";
 
@@ -45,7 +45,7 @@ export class Player {
     this.presenter = new Presenter(this);
     controls.bar.append(this.presenter.bar);
     parent.append(this.root);
-    document.addEventListener("keydown", (event) => this.root.isConnected && this.onKey(event));
+    document.addEventListener("keydown", (event) => this.root.isConnected && onKey(this, event));
     new ResizeObserver(() => this.step && this.root.isConnected && stage.redraw()).observe(stage.panels);
   }
 
@@ -212,36 +212,5 @@ export class Player {
     if (!event.target.closest("button, svg") || event.target.closest("dialog")) return;
     event.preventDefault();
     if (!event.target.closest(".draggable")) this.root.focus({ preventScroll: true });
-  }
-
-  onKey(event) {
-    const { target, key } = event;
-    const { stage } = this;
-    // A clicker has no other way to close an enlarged panel.
-    if (stage.dialog.open && this.presenter.isOn && /^(Page|\d$)/.test(key) && !target.closest("input")) {
-      event.preventDefault();
-      return stage.dialog.close();
-    }
-    const typing = target.closest("input:not([type=range]), textarea, select, dialog, [role=dialog], [role=listbox], [role=radiogroup]");
-    if (!this.step || typing || event.altKey || event.ctrlKey || event.metaKey) return;
-    const onHandle = target.closest(".handle");
-    const slide = (by) => () => stage.moveCursor(stage.cursorIndex + by);
-    const actions = {
-      ArrowLeft: onHandle ? slide(-1) : () => this.move(-1),
-      ArrowRight: onHandle ? slide(1) : () => this.move(1),
-      ArrowDown: stage.scene.cursor && slide(-1),
-      ArrowUp: stage.scene.cursor && slide(1),
-      Home: onHandle && slide(-Infinity),
-      End: onHandle && slide(Infinity),
-      Escape: onHandle && (() => this.root.focus({ preventScroll: true })),
-      PageUp: () => this.move(-1),
-      PageDown: () => this.move(1),
-      " ": !target.closest("button, a, summary") && (() => this.togglePlay()),
-      ...(onHandle ? { PageDown: this.presenter.keys.PageDown } : this.presenter.keys),
-      ...(target.matches(":focus-visible") && keysOnShape(target)),
-    };
-    if (!actions[key]) return;
-    event.preventDefault();
-    actions[key]();
   }
 }

@@ -38,7 +38,7 @@ function drawPanel(element, panel, view) {
     const save = saveButton((menu, opener) => menu.savePanel(view.player.stage, panel, opener));
     element.append(named(save, view.labels[panel.kind === "table" ? "save_table" : "save_figure"]));
   }
-  return { element, panel, drawn: new PANELS[panel.kind](body, panel, view) };
+  return { element, panel, width: element.offsetWidth, drawn: new PANELS[panel.kind](body, panel, view) };
 }
 
 export class Stage {
@@ -86,13 +86,22 @@ export class Stage {
       if (!kept[at]) slots[at].replaceWith(ready.panels[at]?.element ?? slot());
     });
     this.onScreen = scene.panels.map((panel, at) => kept[at] || ready.panels[at] || drawPanel(slots[at], panel, view));
+    this.updatePanels(view);
+    this.fitFormula();
+    // A page may arrange this step's panels otherwise than when they were drawn.
+    if (this.onScreen.some(({ element, width }) => Math.abs(element.offsetWidth - width) > 1)) {
+      this.onScreen = this.onScreen.map(({ element, panel }) => drawPanel(element, panel, view));
+      this.updatePanels(view);
+    }
+    this.player.presenter.show(this);
+    if (scene.dialog) this.enlarge(scene.dialog);
+  }
+
+  updatePanels(view) {
     for (const { drawn, element } of this.onScreen) {
       drawn.update(view);
       addTabStop(element);
     }
-    this.fitFormula();
-    this.player.presenter.show(this);
-    if (scene.dialog) this.enlarge(scene.dialog);
   }
 
   measureType() {
@@ -182,7 +191,7 @@ export class Stage {
     this.cursorIndex = clamp(index, 0, cursor.x.length - 1);
     const view = this.view();
     this.tell(view);
-    for (const { drawn } of this.onScreen) drawn.update(view);
+    this.updatePanels(view);
     this.fitFormula();
   }
 

@@ -38,6 +38,15 @@ async function request({ page, player }, link, place, headers) {
   throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
 }
 
+const keptParameters = () =>
+  [...new URLSearchParams(location.search)].filter(([name]) => /^(embed|lang$)/.test(name)).map((pair) => pair.join("="));
+
+// Where a request leads, if it is for another page.
+export function destination(request) {
+  const { do: action, page, query } = Object.fromEntries(new URLSearchParams(request));
+  return action === "visit" && here(`../../${page.replace("walkthrough", "")}?${[query, ...keptParameters()].join("&")}`);
+}
+
 class Host {
   constructor(parent, page) {
     this.path = location.pathname;
@@ -97,7 +106,12 @@ class Host {
   }
 
   act(request) {
-    this.streamlit.setTriggerValue("act", { request, place: this.whereabouts });
+    const address = destination(request);
+    if (!address) return this.streamlit.setTriggerValue("act", { request, place: this.whereabouts });
+    // Streamlit's own way to another page leaves a stray entry in the history, where Back would land.
+    this.writeAddress();
+    history.pushState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
   }
 
   // Browsers refuse more than about three changes of address a second for long, so a burst of
@@ -115,8 +129,7 @@ class Host {
   writeAddress() {
     if (this.isAhead || !this.player.root.isConnected || location.pathname !== this.path) return;
     this.busyUntil += ADDRESS_MILLISECONDS;
-    const kept = [...new URLSearchParams(location.search)].filter(([name]) => /^(embed|lang$)/.test(name));
-    history.replaceState(history.state, "", `?${[this.address, ...kept.map((pair) => pair.join("="))].join("&")}`);
+    history.replaceState(history.state, "", `?${[this.address, ...keptParameters()].join("&")}`);
   }
 }
 

@@ -89,19 +89,12 @@ class PitfallsChapter(Chapter):
         groups = dict.fromkeys(step.stage for step in self.steps)
         return Outline(
             id="pitfalls",
-            round=1,
-            class_number=1,
             title=text("pitfalls.titles.page"),
             steps=self.step_entries(),
             stages=[
                 Jump(text(f"pitfalls.groups.{group}"), Position(stage=group).query, name=group)
                 for group in groups
             ],
-            classes=[],
-            rounds=[],
-            before=None,
-            after=None,
-            one_more=None,
             labels=messages_in("player")
             | {"rounds": "", "scrubber": text("pitfalls.titles.questions")},
             preamble=tree_of(self.run, 0).preamble,

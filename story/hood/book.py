@@ -73,8 +73,6 @@ class HoodChapter(Chapter):
     def outline(self) -> Outline:
         return Outline(
             id="hood",
-            round=1,
-            class_number=1,
             title=text("hood.title"),
             steps=self.step_entries(),
             stages=[
@@ -83,11 +81,6 @@ class HoodChapter(Chapter):
                 )
                 for number, idea in enumerate(IDEAS, start=1)
             ],
-            classes=[],
-            rounds=[],
-            before=None,
-            after=None,
-            one_more=None,
             labels=messages_in("player")
             | {
                 "rounds": "",

@@ -135,14 +135,12 @@ class LessonChapter(Chapter):
         return Outline(
             id=self.lesson.name,
             round=number,
-            class_number=1,
             title=heading(self.lesson, number),
             steps=self.step_entries(),
             stages=[
                 Jump(label, Position(number, stage=stage).query, name=stage)
                 for stage, label in self.parts.items()
             ],
-            classes=[],
             rounds=[
                 Jump(heading(lesson, other), Position(other).query, other == number)
                 for other, lesson in reachable.items()
@@ -150,7 +148,6 @@ class LessonChapter(Chapter):
             ],
             before=Position(number - 1, step=LAST).query if number - 1 in reachable else None,
             after=dict.fromkeys(("step", "stage", "tree"), following) if leads_on else None,
-            one_more=None,
             labels=messages_in("player") | labels_of("player"),
             preamble="".join(rf"\def\{name}{{{body}}}" for name, body in macros.items()),
             milliseconds_a_step=MILLISECONDS_A_STEP,

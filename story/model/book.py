@@ -148,7 +148,6 @@ class ModelChapter(Chapter):
             rounds=volumes,
             before=before,
             after=dict.fromkeys(("step", "stage", "tree"), after) if after else None,
-            one_more=None,
             labels=messages_in("player")
             | {
                 "rounds": text("labels.tree.rounds") if volumes else "",

@@ -153,16 +153,9 @@ class PlaygroundChapter(Chapter):
             title = text(f"playground_pairs.{self.pair}.title")
         return Outline(
             id="playground",
-            round=1,
-            class_number=1,
             title=title,
             steps=self.step_entries(),
             stages=self.landmarks(),
-            classes=[],
-            rounds=[],
-            before=None,
-            after=None,
-            one_more=None,
             labels=messages_in("player")
             | {"rounds": "", "scrubber": text(f"labels.{self.unit}.rounds")},
             preamble="",

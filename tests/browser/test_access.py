@@ -61,6 +61,8 @@ def test_a_finger_drags_the_threshold_and_nothing_moves_by_itself(browser, serve
             screen.send(
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [finger]}
             )
+        # A finger lifted in motion is a fling, and the browser spends the next tap on stopping it.
+        app.page.wait_for_timeout(300)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         expect(app.sentence).to_contain_text("The best that hours offers")
 

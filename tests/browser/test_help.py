@@ -42,6 +42,12 @@ def test_a_mismatch_leads_to_its_example_and_on_into_the_walkthrough(app):
     app.expect_address(data="tiny-scores", eta=0.1)
     expect(app.sentence).to_contain_text("0.75")
 
+    app.page.go_back()
+    app.expect_place(page="pitfalls", name="leaf-includes-eta")
+    app.page.go_back()
+    app.expect_place(page="walkthrough", name="eta")
+    app.expect_address(data="pima")
+
 
 def test_a_clicker_asks_then_reveals_then_moves_on(app):
     app.open("stage=splits&step=winner")

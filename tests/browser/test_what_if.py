@@ -100,7 +100,9 @@ def test_every_step_of_the_hand_drawn_preset(app):
 def test_your_turn_hides_the_gain_and_then_scores_the_split(app):
     app.open("data=students&stage=splits&node=L&step=leaf")
     app.button("Your turn").click()
-    expect(app.sentence).to_contain_text("Your turn")
+    # It starts in the middle, which gives nothing away.
+    expect(app.sentence).to_contain_text("Now: “hours < 7”")
+    app.page.keyboard.press("ArrowUp")
     app.page.keyboard.press("ArrowUp")
     expect(app.sentence).to_contain_text("hours < 14")
     app.page.keyboard.press("ArrowDown")

@@ -48,7 +48,13 @@ class NoBrowserError(Exception):
 def chromium():
     with sync_playwright() as playwright:
         chosen = os.environ.get("BOOSTSCOPE_CHROMIUM")
-        usual = ["chromium", "chromium-browser", playwright.chromium.executable_path]
+        # The headless shell is the same engine without the window, and starts pages sooner.
+        usual = [
+            "chromium-headless-shell",
+            "chromium",
+            "chromium-browser",
+            playwright.chromium.executable_path,
+        ]
         found = next(filter(None, map(shutil.which, [chosen] if chosen else usual)), None)
         if not found:
             raise NoBrowserError(NO_BROWSER)

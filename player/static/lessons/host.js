@@ -1,6 +1,6 @@
 // The Streamlit host, with the panels and the style sheet that only lessons need.
 
-import { load } from "../streamlit-host.js";
+import { destination, load } from "../streamlit-host.js";
 import "./panels.js";
 
 await load("link", { rel: "stylesheet", href: new URL("style.css", import.meta.url) });
@@ -12,9 +12,7 @@ function openBeside(event) {
   const link = event.target.closest?.('[data-page="lessons"] [data-act]');
   if (!link) return;
   event.stopPropagation();
-  const request = new URLSearchParams(link.dataset.act);
-  const page = request.get("page").replace("walkthrough", "");
-  open(`./${page}?${request.get("query")}&lang=${link.closest("[lang]").lang}`, "_blank", "noopener");
+  open(destination(link.dataset.act), "_blank", "noopener");
 }
 
 document.addEventListener("click", openBeside, { capture: true });
