@@ -10,6 +10,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from boostscope.pages.components import preload_player
 from boostscope.pages.routes import player_routes
 from boostscope.pages.visitor import VisitorCookie
 
@@ -24,6 +25,7 @@ sys.setswitchinterval(0.0002)
 def main() -> None:
     st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
     st.html(PAGES_FOLDER / "page.css")
+    preload_player()
     # Imported here so that the server can listen while numba is still loading.
     from boostscope.pages.navigation import show_current_page
 

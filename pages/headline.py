@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from boostscope.pages import address
-from boostscope.pages.player_component import component
+from boostscope.pages.components import component
 from boostscope.pages.widgets import lowest, shown_value, step_of, stored_value
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run

@@ -1,17 +1,14 @@
 """The player as a Streamlit component, showing the current page's book."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from urllib.parse import parse_qsl
 
 import orjson
 import streamlit as st
-from streamlit.components.v2.types import ComponentRenderer
 
 from boostscope.pages import address
-from boostscope.pages.routes import static_path
+from boostscope.pages.components import component
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_position
 from boostscope.runs.position import Focus, Position
@@ -21,16 +18,6 @@ from boostscope.wording import text
 
 # What the player asks a page to do, as the names and values of a query.
 Request = dict[str, str]
-
-
-@cache
-def component(name: str) -> ComponentRenderer:
-    """One of the player's modules, which exports `mount`."""
-    module = json.dumps(f"{static_path()}/{name}.js")
-    script = f"""export default async (streamlit) =>
-        (await import(new URL({module}, location.origin))).mount(streamlit);"""
-    title = f"boostscope_{name.replace('/', '_')}"
-    return st.components.v2.component(title, js=script, isolate_styles=False)
 
 
 def at_reported_place(link: Link, key: str) -> Link:

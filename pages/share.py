@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from boostscope.pages.player_component import component
+from boostscope.pages.components import component
 from boostscope.runs.memory import is_upload
 from boostscope.runs.run import Run
 from boostscope.runs.shelves import OFFERED

@@ -10,9 +10,11 @@ export class Table {
   constructor(body, panel, stage) {
     const { unit, family } = stage;
     this.panel = panel;
+    // Kept here, because asking the browser would make it lay the step out twice.
+    this.scrolled = 0;
     this.count = panel.columns[0].cells.length;
     this.lines = html("div", { class: "lines", role: "none" });
-    this.scroller = html("div", { class: "scroller", role: "rowgroup", tabindex: 0, onscroll: () => this.firstInView() === this.first || this.drawLines() }, this.lines);
+    this.scroller = html("div", { class: "scroller", role: "rowgroup", tabindex: 0, onscroll: () => this.onScroll() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
     const heads = panel.columns.map(({ label, subscript }) => html("span", { role: "columnheader" }, label, subscript && html("sub", {}, subscript)));
     const header = html("div", { class: "line head", role: "row" }, heads);
@@ -48,8 +50,15 @@ export class Table {
     this.footer.replaceChildren(
       ...panel.footer.map((line) => html("div", { class: classes("line", line.role), role: "row" }, cells(line.cells))),
     );
+    const before = this.scrolled;
     this.reveal(this.lineOfInterest());
     this.drawLines();
+    if (this.scrolled !== before) this.scroller.scrollTop = this.scrolled;
+  }
+
+  onScroll() {
+    this.scrolled = this.scroller.scrollTop;
+    if (this.firstInView() !== this.first) this.drawLines();
   }
 
   // The line at the threshold, or the one that the step is about.
@@ -63,15 +72,14 @@ export class Table {
   reveal(index) {
     if (index < 0 || this.fitsWhole) return;
     const lines = this.inView - this.panel.footer.length - 2;
-    const first = this.scroller.scrollTop / this.lineHeight;
+    const first = this.scrolled / this.lineHeight;
     if (this.stage.cursor || index < first || index >= first + lines) {
-      this.scroller.scrollTop = (index - Math.floor(lines / 2)) * this.lineHeight;
+      this.scrolled = clamp(index - Math.floor(lines / 2), 0, this.count - lines) * this.lineHeight;
     }
   }
 
   firstInView() {
-    const scrolled = this.fitsWhole ? 0 : this.scroller.scrollTop;
-    return clamp(Math.floor(scrolled / this.lineHeight) - 1, 0, this.count);
+    return clamp(Math.floor(this.scrolled / this.lineHeight) - 1, 0, this.count);
   }
 
   drawLines() {
