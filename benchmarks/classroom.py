@@ -1,11 +1,14 @@
 """Sixty visitors on one server, with one real browser among them. Run it on an idle machine.
 
 python benchmarks/classroom.py [--minutes 2]
+
+The first two minutes are timed. Processor time and memory are watched throughout.
 """
 
 import argparse
 import asyncio
 import random
+import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -28,14 +31,14 @@ from boostscope.story.books import BOOK_MODULES
 VISITORS, SECONDS_A_STEP, STEPS_A_SETTING = 59, 2, 15
 # On average a visitor tries another page every two minutes, and stays for five.
 STEPS_A_PAGE, STEPS_A_VISIT = 60, 150
-SECONDS_TO_ARRIVE = 10
+SECONDS_TO_ARRIVE, SECONDS_TIMED = 10, 120
 TABLES = ["students", "students", "pima", "pima", "five-students", "penguins"]
 PAGES = ["walkthrough", "walkthrough", *BOOK_MODULES]
 
 
 class Crowd:
     def __init__(self, server):
-        self.server, self.steps, self.changes, self.errors = server, 0, [], []
+        self.server, self.steps, self.changes, self.errors = server, 0, {}, []
 
     async def visit(self, chance, until, pause):
         async with connected(self.server) as (http, session):
@@ -49,7 +52,7 @@ class Crowd:
                     await visitor.open(chance.choice(PAGES), table)
                 self.steps, count = self.steps + 1, count + 1
                 if count % STEPS_A_SETTING == 0 and (seconds := await visitor.change_setting()):
-                    self.changes.append(seconds)
+                    self.changes[time.time()] = seconds
 
     async def seat(self, seed, until, pause):
         """One visitor after another."""
@@ -119,10 +122,11 @@ def browse(app, seconds, on_turn=lambda: None):
     plus = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
     while time.time() < until:
         steps += [seconds_to_frame(app.page, "player", app.button("Next"), 600) for _ in range(2)]
-        changes.append(seconds_to_frame(app.page, "player", plus, 600))
-        if app.player.get_attribute("data-stage") != "splits":
-            # A step on which λ shows, so that the stopwatch sees the change.
+        if not re.match("scan|missing|winner|leaf", app.player.get_attribute("data-name")):
+            # Back to a step on which λ shows, so that the stopwatch sees the change.
             app.button("3 Find splits").click()
+            app.expect_place(name="leaf")
+        changes.append(seconds_to_frame(app.page, "player", plus, 600))
         on_turn()
     return steps, changes
 
@@ -130,7 +134,7 @@ def browse(app, seconds, on_turn=lambda: None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=2)
-    seconds = 60 * parser.parse_args().minutes
+    seconds = max(SECONDS_TIMED, 60 * parser.parse_args().minutes)
     plain = plain_cpu_a_step()
     with serving() as server:
         stepping = own_cpu_a_step(server)
@@ -145,7 +149,7 @@ def main():
         others.submit(run_crowd, server, [-1], 5, 0.005).result()
         lone = others.submit(run_crowd, server, [-2], 15, 0.02).result()
         app = Walkthrough(page, server).open("data=pima&stage=splits&reg_lambda=1.5")
-        alone = browse(app, min(seconds / 2, 45))
+        alone = browse(app, 45)
 
         began, cpu = time.time(), cpu_seconds(process)
         crowd = others.submit(run_crowd, server, range(VISITORS), seconds)
@@ -154,15 +158,20 @@ def main():
         def note_memory():
             memory[int(time.time() - began) // 60 + 1] = process.memory_info().rss // 2**20
 
-        together = browse(app, seconds - SECONDS_TO_ARRIVE, note_memory)
+        together = browse(app, SECONDS_TIMED - SECONDS_TO_ARRIVE, note_memory)
+        print(f"Timed. Memory is watched for {seconds - SECONDS_TIMED:.0f} s more.\n", flush=True)
+        while not crowd.done():
+            note_memory()
+            page.wait_for_timeout(1000)
         crowd = crowd.result()
         cpu = (cpu_seconds(process) - cpu) / (crowd.steps + sum(map(len, together)))
 
+    timed = [lap for when, lap in crowd.changes.items() if when < began + SECONDS_TIMED]
     print_row("p95 of", "Samples", "Alone", "Among sixty", "Times as long", is_header=True)
     for name, before, now in [
         ("Next, in the browser", alone[0], together[0]),
         ("A changed setting, in the browser", alone[1], together[1]),
-        ("A changed setting, all visitors", lone.changes, crowd.changes),
+        ("A changed setting, all visitors", list(lone.changes.values()), timed),
     ]:
         one, many = np.percentile(before, 95), np.percentile(now, 95)
         print_row(name, len(now), duration(one), duration(many), f"{many / one:.1f}")

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,8 @@ from support.server import BOOSTSCOPE, LOOPBACK, serving  # noqa: E402
 
 # Enough clicks to pass two tree boundaries on each table.
 NEXT_CLICKS = {"students": 80, "pima": 130}
-PLAIN_CLICKS, SETTING_CHANGES, DRAG_MOVES, STARTS, FIRST_STARTS = 30, 20, 300, 3, 2
+CLICKS_A_TURN, PLAIN_CLICKS_A_TURN = 10, 3
+SETTING_CHANGES, DRAG_MOVES, STARTS, FIRST_STARTS = 20, 300, 3, 2
 # A hurried learner: there is little time to read ahead.
 MILLISECONDS_BETWEEN_CLICKS = 100
 MILLISECONDS_BETWEEN_SETTINGS = 400
@@ -78,7 +79,6 @@ def print_side_by_side_header(*before, after=()):
 class Benchmarks:
     def __init__(self, browser, quick):
         self.browser, self.quick = browser, quick
-        self.plain_steps = cache(self.time_plain_steps)
 
     def repeats(self, count):
         return range(math.ceil(count / 8) if self.quick else count)
@@ -97,40 +97,47 @@ class Benchmarks:
             app.wait_until_quiet()
             yield app
 
-    def time_plain_steps(self, data):
+    @contextmanager
+    def plain_step(self, data):
+        """Yields a function that times one. The apps take turns, so both meet the same noise."""
         with serving(streamlit_command("page_plain_app.py")) as server, self.new_page() as page:
             page.goto(f"{server}/?data={data}")
             page.wait_for_function("stopwatch.readers.plain()", timeout=120_000)
-            button = page.get_by_role("button", name="Next")
+            time_one = partial(
+                seconds_to_frame, page, "plain", page.get_by_role("button", name="Next")
+            )
             # The first rerun still loads code, which the walkthrough has done by its first click.
-            seconds_to_frame(page, "plain", button)
-            return [seconds_to_frame(page, "plain", button) for _ in self.repeats(PLAIN_CLICKS)]
+            time_one()
+            yield time_one
 
     def next(self):
         """Next, from the click to the drawn frame."""
         print_side_by_side_header("Table", "Clicks", after=["Clicks into a new tree"])
         for data, clicks in NEXT_CLICKS.items():
-            laps, rounds = [], ["1"]
-            with self.walkthrough(f"data={data}") as app:
-                for _ in self.repeats(clicks):
+            laps, plain, rounds = [], [], ["1"]
+            with self.walkthrough(f"data={data}") as app, self.plain_step(data) as time_plain:
+                for click in self.repeats(clicks):
                     laps.append(seconds_to_frame(app.page, "player", app.button("Next")))
                     rounds.append(app.player.get_attribute("data-round"))
+                    if click % CLICKS_A_TURN == 0:
+                        plain += [time_plain() for _ in range(PLAIN_CLICKS_A_TURN)]
             crossings = [
                 duration(lap) for at, lap in enumerate(laps) if rounds[at] != rounds[at + 1]
             ]
-            cells = side_by_side(laps, self.plain_steps(data))
-            print_row(data, len(laps), *cells, ", ".join(crossings) or "none")
+            print_row(data, len(laps), *side_by_side(laps, plain), ", ".join(crossings) or "none")
 
     def setting(self):
         """A setting changed to a value not yet trained, from the click to the drawn frame."""
         print_side_by_side_header("Table", "Changes of λ")
-        with self.walkthrough("data=pima&stage=splits&step=scan-1") as app:
+        laps, plain, link = [], [], "data=pima&stage=splits&step=scan-1"
+        with self.walkthrough(link) as app, self.plain_step("pima") as time_plain:
             plus = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
-            laps = [
-                seconds_to_frame(app.page, "player", plus, MILLISECONDS_BETWEEN_SETTINGS)
-                for _ in self.repeats(SETTING_CHANGES)
-            ]
-        print_row("pima", len(laps), *side_by_side(laps, self.plain_steps("pima")))
+            for _ in self.repeats(SETTING_CHANGES):
+                laps.append(seconds_to_frame(app.page, "player", plus))
+                # Streamlit's rerun follows the change, and must not slow the other app.
+                app.page.wait_for_timeout(MILLISECONDS_BETWEEN_SETTINGS)
+                plain.append(time_plain())
+        print_row("pima", len(laps), *side_by_side(laps, plain))
 
     def drag(self):
         """Dragging the threshold to and fro, beside the frames of the idle screen."""
