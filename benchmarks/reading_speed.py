@@ -73,7 +73,7 @@ def compare(megabytes):
         lambda: to_first_scene(data),
         lambda: with_the_libraries(data),
     ]
-    times, _ = best_times(jobs, seconds=3)
+    times, _ = best_times(jobs, seconds=len(data) / MEGABYTE / 3)
     cells = []
     for ours, theirs in (times[:2], times[2:]):
         cells += [duration(ours), duration(theirs), f"{ours / theirs:.2f}"]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from boostscope import engine
 from boostscope.pages import address
+from boostscope.pages.components import component
 from boostscope.pages.language import chosen_language, language_switch, speak_visitors_language
 from boostscope.pages.training_progress import train_with_progress
 from boostscope.runs.links import run_query
@@ -58,6 +59,8 @@ def open_on_next_run(name: str, query: Mapping[str, str]) -> None:
 
 def ask_for_file(problem: AbsentFileError) -> None:
     st.session_state[AWAITED] = address.current_page(), st.query_params.to_dict()
+    # After a restart, the step to return to is the one in the browser's address.
+    component("reread-address")(key="reread-address")
     st.info(f"{problem} {text('page.open_the_file')}")
     if st.button(text("page.use_examples")):
         del st.session_state[AWAITED]

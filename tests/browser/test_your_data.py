@@ -1,7 +1,7 @@
 """A visitor's own table: in through the page, private, and asked for again by its link."""
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -72,6 +72,20 @@ def test_a_messy_file_goes_in_stays_private_and_is_asked_for_by_its_link(app, st
         screen.place,
         screen.sentence,
     )
+
+
+def test_after_a_restart_the_file_is_asked_for_and_the_step_comes_back(new_tab):
+    with serving() as server:
+        open_data_page(app := new_tab(server))
+        upload(app, messy())
+        walk_through(app).button("3 Find splits").click()
+        app.expect_address(stage="splits")
+        place = app.screen().place
+    with serving(port=urlsplit(server).port):
+        upload(app, messy())
+        assert app.drawn().screen().place == place
+        app.page.close()
+    app.faults[:] = [fault for fault in app.faults if not re.search("ERR_CONN|Client Error", fault)]
 
 
 def test_pasted_names_show_as_typed_and_a_kind_can_be_corrected(app):
