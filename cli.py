@@ -18,6 +18,7 @@ from boostscope.cli_data import (
     opened,
     run_from,
     table_from,
+    visible,
 )
 from boostscope.cli_export import add_export_arguments
 from boostscope.problem import Problem
@@ -98,7 +99,7 @@ def inspect(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(asdict(summary), ensure_ascii=False, indent=2))
     else:
-        print(*summary_lines(summary), sep="\n")
+        print(*map(visible, summary_lines(summary)), sep="\n")
 
 
 def train(arguments: argparse.Namespace) -> None:
@@ -115,7 +116,7 @@ def train(arguments: argparse.Namespace) -> None:
                 "problems.cannot_write", path=arguments.model, reason=error.strerror
             ) from None
     for line in printout(run):
-        print(line)
+        print(visible(line))
     if arguments.model:
         print(text("cli.written", path=arguments.model))
 

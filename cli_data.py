@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -136,7 +137,7 @@ def table_from(arguments: argparse.Namespace) -> tuple[Table, "Run | None"]:
     """Says on standard error what was dropped or retyped."""
     table, reading, saved = opened(arguments)
     for note in reading.notes if reading else ():
-        print(text("data.cli.note", note=note), file=sys.stderr)
+        print(visible(text("data.cli.note", note=note)), file=sys.stderr)
     return table, saved
 
 
@@ -158,3 +159,8 @@ def run_from(arguments: argparse.Namespace) -> "Run":
     run = saved or Run.of(table)
     run = run.with_preset(arguments.preset) if arguments.preset else run
     return run.changed(values)
+
+
+def visible(line: str) -> str:
+    """A table's own control characters would be obeyed by the terminal, so they are spelt out."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: ascii(control[0])[1:-1], line)

@@ -71,3 +71,12 @@ def test_an_error_is_one_line_that_names_its_cause(arguments, cause):
     with pytest.raises(SystemExit) as stop:
         main(arguments)
     assert cause in stop.value.code and "\n" not in stop.value.code
+
+
+def test_a_tables_control_characters_do_not_reach_the_terminal(tmp_path, capsys):
+    rows = "".join(f"{row % 7},{row % 7 * 3.5}\n" for row in range(20))
+    (file := tmp_path / "table.csv").write_text(f"\x1b[32msize,price\n{rows}")
+    for command in ("inspect", "train"):
+        main([command, str(file)])
+        printed = "".join(capsys.readouterr())
+        assert "\x1b" not in printed and r"\x1b[32msize" in printed

@@ -47,7 +47,8 @@ def words_of(cells: pa.ChunkedArray, missing: tuple[str, ...]) -> Words:
     is_long = pc.or_(
         pc.greater_equal(pc.utf8_length(texts), SHORTEST_MERGED), pc.equal(lowered, "no")
     )
-    keys = pc.dictionary_encode(pc.if_else(is_gap, None, pc.if_else(is_long, lowered, texts)))
+    plain = pc.replace_substring_regex(pc.utf8_normalize(lowered, "NFKC"), r"(\pL)\.$", r"\1")
+    keys = pc.dictionary_encode(pc.if_else(is_gap, None, pc.if_else(is_long, plain, texts)))
 
     count = len(keys.dictionary)
     key_of_text = np.asarray(keys.indices.fill_null(count), np.intp)

@@ -38,6 +38,7 @@ def with_target(cells, **choices):
         (["None", "High", "NA"], {}, ["None", "High", "missing"], "gap_word"),
         (["NA", "EU", "NA"], {"missing": ()}, ["NA", "EU", "NA"], "target"),
         (["Male", "male", "Female"], {}, ["Male", "Male", "Female"], "merged"),
+        (["York", "York.", "\uff39ork", "Bath"], {}, ["York", "York", "York", "Bath"], "merged"),
         (["3", "-200", "5"], {}, ["3", "−200", "5"], "missing_code"),
         (
             ["3", "-200.0", "5"],
