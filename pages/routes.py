@@ -49,6 +49,7 @@ def scenes_in_their_language(request: Request) -> Response:
     from boostscope.pages.address import without_idle_edits
     from boostscope.pages.headline import with_typed_settings
     from boostscope.runs.links import read_link
+    from boostscope.runs.shelves import AbsentFileError
     from boostscope.story.batches import batch_of
     from boostscope.story.books import BOOK_MODULES, book
 
@@ -66,7 +67,8 @@ def scenes_in_their_language(request: Request) -> Response:
         if "typed" in request.headers:
             # No fault of the request's: the page itself goes on to explain the refusal.
             return Response(status_code=204)
-        return PlainTextResponse(str(problem), 400, {"X-Content-Type-Options": "nosniff"})
+        status = 410 if isinstance(problem, AbsentFileError) else 400
+        return PlainTextResponse(str(problem), status, {"X-Content-Type-Options": "nosniff"})
     # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.
     return Response(batch, headers={"Cache-Control": "no-store"}, media_type="application/json")
 

@@ -16,6 +16,7 @@ export const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...P
 export const NOTHING_TO_SAVE = ["form", "key"];
 
 const BUILT_AHEAD = ["chart", "table", "tree"];
+const SMALLEST_FORMULA = 0.62;
 const MILLISECONDS_TO_SPEECH = 400;
 
 const slot = () => html("section", { class: "card panel" });
@@ -181,8 +182,12 @@ export class Stage {
   }
 
   fitFormula() {
-    const { clientWidth, scrollWidth } = this.formula;
-    if (scrollWidth > clientWidth + 2) this.formula.style.fontSize = `${Math.max(0.62, (0.98 * clientWidth) / scrollWidth)}em`;
+    const { formula } = this;
+    // Letters are rounded to whole pixels, so one shrinking may not be quite enough.
+    for (let size = 1; size > SMALLEST_FORMULA && formula.scrollWidth > formula.clientWidth + 2; ) {
+      size = Math.max(SMALLEST_FORMULA, (size * 0.98 * formula.clientWidth) / formula.scrollWidth);
+      formula.style.fontSize = `${size}em`;
+    }
   }
 
   moveCursor(index) {

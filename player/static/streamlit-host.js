@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { Player } from "./player.js";
+import { rereadAddress } from "./reread-address.js";
 import { isChanging, shortcuts } from "./shortcut.js";
 
 const ADDRESS_MILLISECONDS = 330;
@@ -35,7 +36,9 @@ const ONE_STEP = { "one-step": "yes" };
 async function request({ page, player }, link, place, headers) {
   const response = await fetch(here(`../scenes/${page}?${link}&${place}&lang=${player.root.lang}`), { headers }).catch(() => null);
   if (response?.status === 200) return response.json();
-  throw { expected: true, reason: response?.status === 400 ? await response.text() : undefined };
+  // The server no longer has the visitor's file, so the page must ask for it.
+  if (response?.status === 410) rereadAddress();
+  throw { expected: true, reason: [400, 410].includes(response?.status) ? await response.text() : undefined };
 }
 
 const keptParameters = () =>
@@ -111,7 +114,7 @@ class Host {
     // Streamlit's own way to another page leaves a stray entry in the history, where Back would land.
     this.writeAddress();
     history.pushState(null, "", address);
-    dispatchEvent(new PopStateEvent("popstate"));
+    rereadAddress();
   }
 
   // Browsers refuse more than about three changes of address a second for long, so a burst of

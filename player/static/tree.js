@@ -46,7 +46,8 @@ function drawNode(node, spot, stage) {
   const notes = node.note.split(" · ").map((text) => [text, NOTE_SIZE]);
   const choices = [[title, [node.note, NOTE_SIZE]], [title, ...notes], [...wrapped, notes.at(-1)], wrapped, [[node.short, NOTE_SIZE]]];
   const { lines, width, shrink } = fitLines(spot.zigzag ? choices.slice(-1) : choices, spot.room - 12 * unit, stage);
-  const boxWidth = Math.min(spot.room - 4 * unit, width * shrink + 22 * unit);
+  // A player that is being mounted or taken away has no room at all.
+  const boxWidth = Math.max(0, Math.min(spot.room - 4 * unit, width * shrink + 22 * unit));
   const lineHeight = 18 * unit;
   spot.height = lines.length * lineHeight + 11 * unit;
   const texts = lines.map(([text, size], index) => {

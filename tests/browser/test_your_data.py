@@ -62,7 +62,7 @@ def test_a_messy_file_goes_in_stays_private_and_is_asked_for_by_its_link(app, st
     assert "Köln" in app.page.request.get(scenes).text()
     stranger.page.goto(f"{app.server}/?{link}")
     expect(stranger.page.get_by_text("This link needs a file")).to_be_visible()
-    assert stranger.page.request.get(scenes).status == 400
+    assert stranger.page.request.get(scenes).status == 410
     assert "Köln" not in stranger.page.content() and not stranger.player.count()
 
     upload(stranger, as_text(shops(30)).encode(), "other.csv")
@@ -82,10 +82,14 @@ def test_after_a_restart_the_file_is_asked_for_and_the_step_comes_back(new_tab):
         app.expect_address(stage="splits")
         place = app.screen().place
     with serving(port=urlsplit(server).port):
+        expect(app.page.get_by_role("button", name="More settings")).to_be_enabled(timeout=60_000)
+        app.player.get_by_role("combobox", name="Trees").select_option(index=5)
         upload(app, messy())
         assert app.drawn().screen().place == place
         app.page.close()
-    app.faults[:] = [fault for fault in app.faults if not re.search("ERR_CONN|Client Error", fault)]
+    app.faults[:] = [
+        fault for fault in app.faults if not re.search("ERR_CONN|Client Error|410", fault)
+    ]
 
 
 def test_pasted_names_show_as_typed_and_a_kind_can_be_corrected(app):
