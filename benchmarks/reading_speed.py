@@ -73,6 +73,7 @@ def compare(megabytes):
         lambda: to_first_scene(data),
         lambda: with_the_libraries(data),
     ]
+    to_first_scene(data)  # It may have to compile.
     times, _ = best_times(jobs, seconds=len(data) / MEGABYTE / 3)
     cells = []
     for ours, theirs in (times[:2], times[2:]):
