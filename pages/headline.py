@@ -45,8 +45,9 @@ def field(run: Run, name: str) -> dict[str, object]:
 
 def headline_settings(run: Run) -> None:
     def apply() -> None:
-        typed = str(st.session_state[KEY]["typed"])
-        address.change(lambda link: with_typed_settings(link, typed))
+        # If the page changed while this was on its way, the fields and their state are gone.
+        if typed := st.session_state.get(KEY, {}).get("typed"):
+            address.change(lambda link: with_typed_settings(link, str(typed)))
 
     labels = {name: text(f"page.{name}") for name in ("increment", "decrement")}
     # The count makes Streamlit send the fields again after a refused value, to put the old back.

@@ -58,8 +58,8 @@ def show_player(
         batch = batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
 
     def pass_on_request() -> None:
-        written = str(st.session_state[key]["act"]["request"])
-        on_request(dict(parse_qsl(written, keep_blank_values=True)))
+        if act := st.session_state.get(key, {}).get("act"):
+            on_request(dict(parse_qsl(str(act["request"]), keep_blank_values=True)))
 
     component(host)(
         key=key,
