@@ -78,7 +78,7 @@ def look_at(desk: Desk, way: str, awaited: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="kinds"):
         if preview:
             kind_choice(desk, preview)
-        with st.popover(text("data.more")), st.container(width=560):
+        with st.popover(text("data.more")):
             more_choices(desk)
     if preview:
         st.html(

@@ -9,6 +9,7 @@ import streamlit as st
 
 from boostscope.pages.data_desk import Desk, desk_of, put_on_desk
 from boostscope.pages.share_reopening import reopened
+from boostscope.pages.widgets import file_uploader
 from boostscope.runs.saved_format import is_saved_run
 from boostscope.wording import text
 
@@ -22,7 +23,7 @@ def upload() -> None:
         desk = file and Desk(file.name, file.getvalue())
         put_on_desk("file", reopened(desk) if desk and is_saved_run(desk.data) else desk)
 
-    st.file_uploader(text("data.file"), key="file", on_change=take)
+    file_uploader(text("data.file"), "file", take)
 
 
 def paste() -> None:

@@ -25,4 +25,7 @@ def language_switch() -> None:
             if type(value) in (str, int, float):
                 st.session_state[key] = value
 
+    # Screen readers choose their voice by it, and browsers the shapes of Chinese characters.
+    marking = f"<script>document.documentElement.lang = '{LANGUAGE.get()}'</script>"
+    st.html(f'<i class="page-language"></i>{marking}', unsafe_allow_javascript=True)
     st.button(text("page.other_language"), key="language", type="tertiary", on_click=switch)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from boostscope.pages import address
 from boostscope.pages.player_component import at_reported_place, show_player
-from boostscope.pages.settings_bar import notation_switch
+from boostscope.pages.settings_bar import bar, notation_switch
 from boostscope.runs.links import Link
 from boostscope.story.lessons.book import heading
 from boostscope.story.lessons.files import LESSON_FILES, course
@@ -13,11 +13,11 @@ from boostscope.wording import LANGUAGE, speaking, text
 
 def show() -> None:
     link = address.current_link()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
+    with bar():
         wants_worksheet = st.button(text("lessons.bar.worksheet"))
         homework = st.popover(text("lessons.bar.homework"), key="homework", on_change="rerun")
         if homework.open:
-            with homework, st.container(width=320):
+            with homework:
                 homework_files(link)
         st.space("stretch")
         notation_switch(link.run)

@@ -5,11 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from boostscope.pages import address
-from boostscope.pages.headline import headline_settings
 from boostscope.pages.language import speak_visitors_language
-from boostscope.pages.settings_bar import more_settings, table_choice, told_apart
+from boostscope.pages.settings_bar import (
+    bar,
+    more_settings,
+    settings_in_view,
+    table_choice,
+    told_apart,
+)
 from boostscope.pages.visitor import current_visitor
-from boostscope.pages.widgets import showing
+from boostscope.pages.widgets import file_uploader, showing
 from boostscope.problem import Problem
 from boostscope.runs.imported import MOST_CLASSES, MOST_FEATURES, import_model, models_of
 from boostscope.runs.links import Link
@@ -47,7 +52,7 @@ def uploader() -> None:
             except Problem as problem:
                 address.tell(str(problem))
 
-    st.file_uploader(text("model_import.upload"), key=key, on_change=read_upload)
+    file_uploader(text("model_import.upload"), key, read_upload)
     st.caption(text("model_import.upload_help", features=MOST_FEATURES, classes=MOST_CLASSES))
 
 
@@ -61,9 +66,9 @@ def ask_for_model() -> None:
 
 def model_menu(link: Link) -> None:
     menu = st.popover(text("model_import.menu"), key=MENU, on_change="rerun")
-    with menu, st.container(width=400):
-        if not menu.open:
-            return
+    if not menu.open:
+        return
+    with menu:
         uploader()
         if models := sorted(models_of(link.visitor), key=lambda model: model.title):
             titles = {TRAINED_HERE: text("model_import.trained_here")}
@@ -81,11 +86,11 @@ def model_menu(link: Link) -> None:
 def imported_bar(link: Link) -> None:
     """Here the settings change only what the walkthrough would grow, never the model."""
     run = link.run
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
+    with bar():
         table_choice(run, kept=[MODEL])
         if imported_in(link).parts:
             st.caption(text("model_import.for_replay"), width="content")
-            headline_settings(run)
+            settings_in_view(run)
             more_settings(run, Run.of(run.table))
         st.space("stretch")
         st.button(text("model_import.close"), on_click=open_model, args=(TRAINED_HERE,))

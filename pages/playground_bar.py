@@ -7,8 +7,7 @@ import streamlit as st
 from boostscope.datasets import built_in
 from boostscope.datasets.shapes import SHAPES
 from boostscope.pages import address
-from boostscope.pages.headline import headline_settings
-from boostscope.pages.settings_bar import folded_settings
+from boostscope.pages.settings_bar import bar, more_settings, settings_in_view
 from boostscope.pages.widgets import number_widget, showing
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run
@@ -29,24 +28,20 @@ ONE_RUN, OWN_PAIR = "one", "own"
 
 def playground_bar(link: Link) -> None:
     run = link.run
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
+    with bar():
         shape_choice(run)
+        settings_in_view(run)
         points = st.popover(text("playground.bar.points"), key="points", on_change="rerun")
-        headline_settings(run)
-        more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
+        # Both menus have the number of trees, and a widget cannot come twice.
+        more_settings(run, Run.of(run.table), may_open=not points.open)
         st.space("stretch")
         if COMPARE in link.own:
             side_choice(link.own[COMPARE])
         comparison_choice(link)
-    # Only what is unfolded is built: a changed setting is drawn sooner, and no widget comes twice.
     if points.open:
-        with points, st.container(width=260):
+        with points:
             for name in (*POINT_SETTINGS, "rounds"):
                 number_widget(run, name)
-    elif more.open:
-        with more, st.container(width=400):
-            folded_settings(run)
-            st.button(text("page.reset"), on_click=address.switch_to, args=(Run.of(run.table),))
 
 
 def shape_choice(run: Run) -> None:
@@ -64,7 +59,6 @@ def shape_choice(run: Run) -> None:
         args=(on_new_shape,),
         label_visibility="collapsed",
         filter_mode=None,
-        width=128,
     )
 
 
@@ -99,7 +93,6 @@ def comparison_choice(link: Link) -> None:
         args=(with_chosen_comparison,),
         label_visibility="collapsed",
         filter_mode=None,
-        width=204,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from boostscope.datasets import BUILT_IN_NAMES
 from boostscope.pages import address
@@ -19,11 +20,23 @@ from boostscope.runs.shelves import OFFERED, table_named, uploads_of
 from boostscope.wording import text
 
 
+def bar() -> DeltaGenerator:
+    """page.css sizes its controls by their keys."""
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
+
+
+def settings_in_view(run: Run) -> None:
+    """On a phone, all but the first and last control of the bar fold away behind a button."""
+    summary = f"<summary>{text('page.settings')}</summary>"
+    st.html(f'<details class="unfolding">{summary}</details>', width="content")
+    headline_settings(run)
+
+
 def settings_bar(run: Run, also: Callable[[], None] = lambda: None) -> None:
     fresh = Run.of(run.table).changed({"notation": run.notation})
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar"):
+    with bar():
         table_choice(run)
-        headline_settings(run)
+        settings_in_view(run)
         more_settings(run, fresh)
         for preset in run.table.presets:
             st.button(
@@ -38,11 +51,11 @@ def settings_bar(run: Run, also: Callable[[], None] = lambda: None) -> None:
         share_control(run)
 
 
-def more_settings(run: Run, fresh: Run) -> None:
+def more_settings(run: Run, fresh: Run, *, may_open: bool = True) -> None:
     # Built only while open: two dozen more widgets would double the time of every change.
     more = st.popover(text("page.more_settings"), key="more", on_change="rerun")
-    with more, st.container(width=400):
-        if more.open:
+    if more.open and may_open:
+        with more:
             folded_settings(run)
             st.button(text("page.reset"), on_click=address.switch_to, args=(fresh,))
 
@@ -103,7 +116,6 @@ def table_choice(run: Run, kept: Collection[str] = ()) -> None:
         on_change=open_table,
         label_visibility="collapsed",
         filter_mode=None,
-        width=170,
     )
 
 

@@ -1,5 +1,6 @@
 """One widget for any setting, made from the table of settings and tied to the visitor's run."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,12 @@ def showing(key: str, value: object) -> str:
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return key
+
+
+def file_uploader(label: str, key: str, on_change: Callable[[], None]) -> None:
+    """Streamlit's button is always in English, so page.css gives it these words."""
+    st.html(f"<style>:root {{ --choose-file: '{text('page.choose_file')}'; }}</style>")
+    st.file_uploader(label, key=key, on_change=on_change)
 
 
 def shown_value(run: Run, name: str) -> Any:

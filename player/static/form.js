@@ -9,16 +9,17 @@ function control({ name, value, choices, blank }) {
 
 export class Form {
   constructor(body, panel, { player }) {
+    const isInDialog = body.closest("dialog");
     const groups = panel.groups.map(({ label, request, fields, place }) => {
       const onsubmit = (event) => {
         event.preventDefault();
         player.act(`${request}&${new URLSearchParams(new FormData(event.target))}`, place || undefined);
       };
       const controls = fields.map((field) => html("label", {}, html("span", {}, field.label), control(field)));
-      return html("form", { onsubmit }, controls, html("button", {}, label));
+      return html("form", { onsubmit }, controls, html("button", { class: !isInDialog && "main" }, label));
     });
     body.replaceChildren(...groups);
-    if (body.closest("dialog")) body.querySelector("input")?.select();
+    if (isInDialog) body.querySelector("input")?.select();
   }
 
   update() {}

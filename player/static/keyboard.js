@@ -1,17 +1,16 @@
 // The player's keys. They also reach whatever a pointer can click in a panel:
 // Tab stops once in each panel, ↑ and ↓ go through its shapes, and Enter clicks one.
 
+import { moveFocus } from "./focus.js";
+
+export { moveFocus };
+
 const CLICKABLE = ":is([data-focus], [data-place], [data-act]):not(button)";
 
 const clickables = (panel) => [...panel.querySelectorAll(CLICKABLE)];
 
 export function addTabStop(panel) {
   panel.querySelector(CLICKABLE)?.setAttribute("tabindex", 0);
-}
-
-export function moveFocus(shape) {
-  if (!shape.hasAttribute("tabindex")) shape.setAttribute("tabindex", -1);
-  shape.focus();
 }
 
 // The keys that apply while such a shape has the focus.

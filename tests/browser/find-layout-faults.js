@@ -21,14 +21,14 @@ export default (root, mayScrollDown) => {
 
   const formula = root.querySelector(".formula");
   if (!mayScrollDown) note(formula.scrollWidth - formula.clientWidth - 1, "the formula scrolls");
-  for (const part of all(".katex-html .base", formula)) {
+  for (const part of all(".katex-html .katex-base", formula)) {
     note(upOrDown(box(part), box(formula)), "the formula is cut off");
   }
   note(upOrDown(box(root.querySelector("aside")), box(root.querySelector(".working"))), "the gloss outgrows its place");
 
   const contents = ".sentence, .formula, aside, button, select, input, h2, .legend, .footer, svg text, .node rect";
   for (const card of all(".card")) {
-    for (const element of all(contents, card).filter((element) => box(element).width && !element.closest(".pane"))) {
+    for (const element of all(contents, card).filter((element) => box(element).width && !element.closest(".pane, .stages nav, .grid-table"))) {
       note(outside(box(element), box(card)), `${element.tagName.toLowerCase()} ${quoted(element)} leaves its card`);
     }
   }

@@ -156,8 +156,9 @@ class Walkthrough:
     def step_on(self):
         """Presses → and waits for the next step. False if the run has no more."""
         before = self.player.evaluate(
-            """(root) => root.querySelector(".next").disabled ? null : ["round", "class", "step"]
-                .map((name) => `[data-${name}="${root.dataset[name]}"]`).join("")"""
+            """(root) => root.querySelector(".next").disabled ? null :
+                ["round", "class", "stage", "step"]
+                    .map((name) => `[data-${name}="${root.dataset[name]}"]`).join("")"""
         )
         if before:
             self.page.keyboard.press("ArrowRight")

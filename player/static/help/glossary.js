@@ -48,7 +48,7 @@ export class Glossary {
     const { player } = this;
     if (!(await this.load())) return player.tell([player.step.chapter.labels.offline]);
     const { entries, words, pitfalls } = this.content;
-    const list = html("dl", { tabindex: 0 });
+    const list = html("dl", { tabindex: 0, "aria-label": words["labels.glossary"] });
     const showMatches = (typed) => {
       const wanted = typed.trim();
       const mentions = (entry) => Object.values(entry).join(" ").toLowerCase().includes(wanted.toLowerCase());

@@ -37,6 +37,8 @@ export class Presenter {
     };
     this.bar = html("div", { class: "presenter" }, Object.values(this.buttons));
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.leave());
+    // The page behind cannot be seen, so Tab must not lead into it.
+    document.addEventListener("focusin", ({ target }) => this.isOn && !root.contains(target) && root.focus({ preventScroll: true }));
     root.addEventListener("click", ({ target }) => {
       if (!this.isOn) return;
       if (target.closest(".covered, .asking .result")) this.reveal();
@@ -66,6 +68,7 @@ export class Presenter {
     this.player.root.classList.remove("presenting", "asking");
     if (document.fullscreenElement) document.exitFullscreen();
     this.player.stage.redraw();
+    this.player.root.focus({ preventScroll: true });
   }
 
   // Called whenever the stage has been drawn.

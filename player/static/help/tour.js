@@ -9,7 +9,7 @@ const STOPS = {
   "tour.next": ".transport .next",
   "tour.pace": ".transport > select",
   "tour.stages": ".stages",
-  "tour.settings": ".headline",
+  "tour.settings": ".st-key-bar:has(.headline)",
   "tour.present": ".present",
 };
 const GAP = 10;
@@ -21,7 +21,7 @@ export function startTour({ root, stage, step }, words) {
   const [light, text, count] = [html("div", { class: "light" }), html("p", { "aria-live": "polite" }), html("span")];
   const { labels } = step.chapter;
   let at = 0;
-  const next = button("", { class: "next", autofocus: "", onclick: () => (at + 1 < stops.length ? show(at + 1) : tour.close()) });
+  const next = button("", { class: "next main", autofocus: "", onclick: () => (at + 1 < stops.length ? show(at + 1) : tour.close()) });
   const bubble = html("div", { class: "card bubble" }, text, html("footer", {}, count, button(labels.close, { onclick: () => tour.close() }), next));
   const tour = html("dialog", { class: "tour", "aria-label": words["labels.start_tour"], onclose: () => tour.remove() }, light, bubble);
 

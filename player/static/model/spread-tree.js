@@ -53,8 +53,7 @@ function drawNode(node, { x, y, width, height }, stage) {
   const top = node.histogram ? 0 : height / 2 - 18 * unit;
   const frame = [5 * unit - width / 2, 33 * unit, width - 10 * unit, height - 35 * unit];
   const look = classes("node", node.is_leaf && "value", node.path === spotlight.node && "chosen");
-  const onkeydown = ({ key }) => key === "Enter" && stage.player.focus(node.focus);
-  const deeper = { class: "fold", y: height + 10 * unit, tabindex: 0, role: "button", "data-focus": node.focus, onkeydown };
+  const deeper = { class: "fold", y: height + 10 * unit, tabindex: 0, role: "button", "data-focus": node.focus };
   return svg(
     "g",
     { class: look, transform: `translate(${x},${y})`, "data-node": node.path },

@@ -12,7 +12,7 @@ export function palette(element, deepest) {
   const channels = new Uint8ClampedArray(256 * 4);
   const probe = element.appendChild(document.createElement("span"));
   for (let number = 0; number < CLASS_COUNT; number++) {
-    probe.style.color = `var(--class-${number})`;
+    probe.style.color = `var(--region-${number})`;
     const colour = getComputedStyle(probe).color.match(/\d+/g).slice(0, 3);
     for (let shade = 0; shade < SHADES; shade++) {
       channels.set([...colour, (255 * deepest * shade) / (SHADES - 1)], 4 * (number * SHADES + shade));

@@ -1,6 +1,7 @@
 // The whole run's loss curves, with a marker at the step. Pressing or dragging moves it.
 
 import { classes, html, svg } from "../dom.js";
+import { onDrag } from "../drag.js";
 import { fill } from "../templates.js";
 import { Overlay } from "./overlay.js";
 
@@ -18,9 +19,7 @@ export class LossCurves {
     this.now = svg("path", { class: "segment thin ink" });
     this.dots = panel.readings.map(({ role, is_held_out }) => svg("circle", { class: classes("point", role, is_held_out && "hollow"), r: 4.5 * view.unit }));
     this.overlay.layer.append(this.future, this.now, ...this.dots);
-    for (const type of ["pointerdown", "pointermove"]) {
-      this.overlay.drawing.addEventListener(type, (event) => event.buttons === 1 && view.player.scrubTo(this.nearestStep(event)));
-    }
+    onDrag(this.overlay.drawing, (event) => view.player.scrubTo(this.nearestStep(event)));
   }
 
   nearestStep(event) {

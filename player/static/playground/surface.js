@@ -2,6 +2,7 @@
 
 import { classes, html, svg } from "../dom.js";
 import { fill } from "../templates.js";
+import { aimingCross } from "./aim.js";
 import { borderPath, curvePath, paintRegions, palette, unpack } from "./cells.js";
 import { classToAdd } from "./key.js";
 import { classLook, markerPath } from "./markers.js";
@@ -27,7 +28,10 @@ export class Surface {
     const dots = this.drawDots(view.unit);
     // A curve would be lost under its points; a border would hide them.
     overlay.layer.append(...this.stripLines(), ...(this.shading ? [this.outline, dots] : [dots, this.outline]));
-    overlay.drawing.addEventListener("click", (event) => this.addPoint(event, view.player));
+    const { player } = view;
+    const add = (place) => player.act(String(new URLSearchParams({ do: "add", ...place, class: classToAdd(player) })));
+    overlay.drawing.addEventListener("click", (event) => event.target.closest(".frame, .dot") && add(overlay.placeOf(event)));
+    overlay.layer.append(...aimingCross(overlay, view, add));
   }
 
   stripLines() {
@@ -52,12 +56,6 @@ export class Surface {
       .slice(dots.training_count - dots.added_count)
       .map(({ x, y }) => svg("circle", { class: "added", cx: x, cy: y, r: RADIUS.added * unit }));
     return svg("g", {}, drawn.map(({ element }) => element), rings);
-  }
-
-  addPoint(event, player) {
-    if (!event.target.closest(".frame, .dot")) return;
-    const place = this.overlay.placeOf(event);
-    player.act(String(new URLSearchParams({ do: "add", ...place, class: classToAdd(player) })));
   }
 
   update({ values }) {
