@@ -1,77 +1,45 @@
 """The Model page has a chapter for each question. Next leads from one to the following."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import replace
 from itertools import count
 
+from boostscope.datasets import Table
 from boostscope.runs.links import Link
+from boostscope.runs.memory import remembered
 from boostscope.runs.position import LAST, Position
 from boostscope.story.chapter import Chapter, Jump, Outline
 from boostscope.story.model import (
     case,
-    curves,
-    importance,
-    overview,
-    prediction,
-    quality,
-    replay,
     scores,
     selection,
-    shap,
-    trees,
     tuning,
 )
-from boostscope.story.model.imported import IMPORT_PARAMETERS, ImportedSubject, subject_of
+from boostscope.story.model.imported import IMPORT_PARAMETERS, subject_of
+from boostscope.story.model.stages import STAGES, stages_of, volumes_of
 from boostscope.story.model.subject import Subject
-from boostscope.story.model.view import TREES_A_VOLUME, Page, View
+from boostscope.story.model.view import TREES_A_VOLUME, View
 from boostscope.story.notation import definitions
 from boostscope.story.scene import Step
 from boostscope.wording import messages_in, text
 
 OWN_PARAMETERS = (*IMPORT_PARAMETERS, *case.PARAMETERS, *tuning.PARAMETERS, *selection.PARAMETERS)
 MILLISECONDS_A_STEP = 1500
-
-
-@dataclass(frozen=True)
-class Stage:
-    pages: Callable[[View], list[Page]]
-    suits: Callable[[Subject], object] = lambda _: True
-    by_class: bool = False
-    by_tree: bool = False
-
-
-def is_imported(subject: Subject) -> bool:
-    return isinstance(subject, ImportedSubject)
-
-
-STAGES = {
-    "file": Stage(overview.pages, is_imported),
-    "curves": Stage(curves.pages, lambda subject: subject.parts and subject.whole.rounds),
-    "quality": Stage(quality.pages, lambda subject: subject.parts, by_class=True),
-    "importance": Stage(importance.pages),
-    "selection": Stage(selection.pages, lambda subject: subject.own_run),
-    "tuning": Stage(tuning.pages, lambda subject: subject.own_run),
-    "trees": Stage(trees.pages, lambda subject: subject.model.trees, by_class=True, by_tree=True),
-    "row": Stage(prediction.pages, by_class=True, by_tree=True),
-    "shap": Stage(shap.pages, by_class=True),
-    "replay": Stage(replay.pages, lambda subject: is_imported(subject) and subject.parts),
-}
+BYTES_A_STEP, BYTES_A_TREE = 800, 100
 
 
 class ModelChapter(Chapter):
-    def __init__(self, link: Link) -> None:
-        subject, position = subject_of(link), link.position
-        self.stage_names = [name for name, stage in STAGES.items() if stage.suits(subject)]
-        self.name = position.stage if position.stage in self.stage_names else self.stage_names[0]
-        self.stage = STAGES[self.name]
-        view = View(subject, link, min(position.class_number, subject.model.class_count) - 1)
-        self.volumes = -(-len(view.trees) // TREES_A_VOLUME) if self.stage.by_tree else 1
-        view.volume = max(0, min((position.round - 1) // TREES_A_VOLUME, self.volumes - 1))
-        self.view, self.pages = view, self.stage.pages(view)
+    def __init__(self, view: View, name: str) -> None:
+        self.view, self.name, self.stage = view, name, STAGES[name]
+        self.stage_names = stages_of(view.subject)
+        self.volumes = volumes_of(view.subject, self.stage)
+        self.pages = self.stage.pages(view)
         self.steps_a_batch = 4 if len(self.pages) > 2 else 1
-        steps = [Step(self.name, page.name, page.build) for page in self.pages]
-        super().__init__(link.run, self.pages[0].tree, view.class_index + 1, steps)
-        self.places = [view.place(self.name, page.name, page.tree) for page in self.pages]
+        # Scenes of a visitor's own model are cached with it, and go when it does.
+        self.filed_under = view.subject.table
+        steps = [Step(name, page.name, page.build) for page in self.pages]
+        super().__init__(view.link.run, self.pages[0].tree, view.class_index + 1, steps)
+        self.places = [view.place(name, page.name, page.tree) for page in self.pages]
 
     @property
     def key(self) -> Hashable:
@@ -159,11 +127,31 @@ class ModelChapter(Chapter):
         )
 
 
-def open_chapter(link: Link) -> Chapter:
-    chapter = ModelChapter(link)
+def size_of_chapter(_: Table, chapter: ModelChapter) -> int:
+    return BYTES_A_STEP * (10 + len(chapter.steps)) + BYTES_A_TREE * len(chapter.view.trees)
+
+
+def chapter_key(subject: Subject, link: Link, *place: object) -> Hashable:
+    return subject, link.run, *link.own.items(), *place
+
+
+@remembered(size_of_chapter, chapter_key)
+def chapter_of(
+    subject: Subject, link: Link, name: str, class_index: int, volume: int
+) -> ModelChapter:
+    view = View(subject, link, class_index, volume)
     # Whatever is wrong with the link is said now, and not at some later step.
-    case.changes_in(chapter.view)
+    case.changes_in(view)
     tuning.ranges_in(link.own)
     scores.folds_in(link.own)
     selection.kind_in(link.own)
-    return chapter
+    return ModelChapter(view, name)
+
+
+def open_chapter(link: Link) -> Chapter:
+    subject, position = subject_of(link), link.position
+    names = stages_of(subject)
+    name = position.stage if position.stage in names else names[0]
+    class_index = min(position.class_number, subject.model.class_count) - 1
+    volume = min((position.round - 1) // TREES_A_VOLUME, volumes_of(subject, STAGES[name]) - 1)
+    return chapter_of(subject, link, name, class_index, volume)

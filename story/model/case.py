@@ -1,7 +1,7 @@
 """The row that is being explained: one of the table's, with any values that the learner typed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 import numpy as np
@@ -107,6 +107,8 @@ def value_grid(view: View, case: Case, features: Indices, focus: Focus) -> tuple
 def pick_grid(view: View, focus: Focus) -> Grid:
     subject, table = view.subject, view.subject.table
     parts = list(subject.parts.items())[::-1]
+    # A list to pick from is never saved, so nobody needs all of its pages at once.
+    focus = replace(focus, page=max(focus.page, 0))
     lines, tabs = page_of(np.arange(sum(len(rows) for _, rows in parts)), focus)
     shown = [*table.features[: MOST_FEATURE_COLUMNS - 4], table.target]
     labels = [text("labels.row"), "", *(column.name for column in shown)]

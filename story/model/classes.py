@@ -12,8 +12,8 @@ from boostscope.story.panels import Boxes, Chart, Line, Mark, Plot, Segments, Ta
 from boostscope.story.pictures.axes import number_axis
 from boostscope.story.pictures.marks import spot, thinned
 from boostscope.story.round_view import Indices, Values
-from boostscope.story.scene import Scene, narrate
-from boostscope.wording import text
+from boostscope.story.scene import Scene
+from boostscope.wording import template, text
 
 Marked = NDArray[np.bool_]
 CUT_OFFS_IN_PER_CENT = (10, 30, 50, 70, 90)
@@ -120,18 +120,25 @@ def scene(view: View, part: str, values: dict[str, str], focus: Focus) -> Scene:
     is_class, is_called = actual == code, called == code
     curve, area = roc_chart(view, is_class, p, None if cut_off is None else is_called)
     hits, right = int((is_class & is_called).sum()), int((actual == called).sum())
-    values |= {"auc": show(area), "cut_off": str(cut_off), "hits": str(hits)}
-    for name, count, total in (
-        ("accuracy", right, len(actual)),
-        ("recall", hits, int(is_class.sum())),
-        ("precision", hits, int(is_called.sum())),
-    ):
-        values |= {name: show(count / total if total else np.nan), f"{name}_of": str(total)}
-        values[f"{name}_name"] = text(f"model.classes.{name}")
-    return narrate(
-        "model.classes",
-        values | {"right": str(right)},
+    fractions = {
+        "accuracy": (right, len(actual)),
+        "recall": (hits, int(is_class.sum())),
+        "precision": (hits, int(is_called.sum())),
+    }
+    values |= {"auc": show(area), "cut_off": str(cut_off), "right": str(right), "hits": str(hits)}
+    terms, glosses = [], []
+    for name, (count, total) in fractions.items():
+        if total:
+            values |= {name: show(count / total), f"{name}_of": str(total)}
+            values[f"{name}_name"] = text(f"model.classes.{name}")
+            terms.append(template(f"model.classes.formula_{name}"))
+        if name != "accuracy":
+            glosses.append(template(f"model.classes.{'about' if total else 'no'}_{name}"))
+    return Scene(
+        template(f"model.classes.{'sentence_many' if cut_off is None else 'sentence'}"),
+        r" \qquad ".join(terms),
+        " ".join(glosses),
+        values,
         [matrix, curve, probability_chart(view, is_class, p, cut_off)],
-        sentence="sentence_many" if cut_off is None else "sentence",
         notes=[explained("model.roc")],
     )

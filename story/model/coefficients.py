@@ -44,5 +44,6 @@ def scene(view: View, model: engine.LinearModel, focus: Focus) -> Scene:
     }
     charts = [chart(kind, amounts) for kind, amounts in measures.items()]
     grid = Grid(text("labels.stages.coordinates"), columns, tabs=tabs)
-    sentence = "sentence" if subject.parts else "sentence_no_rows"
+    sentence = "sentence" if np.any(measures.get("effect", 0)) else "sentence_no_rows"
+    sentence = sentence if weights.any() else "sentence_zero"
     return narrate("model.linear", values, [*charts, grid], sentence=sentence)

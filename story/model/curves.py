@@ -5,8 +5,15 @@ from functools import partial
 import numpy as np
 
 from boostscope.runs.position import Focus
-from boostscope.runs.trainings import trained
-from boostscope.story.model.subject import Subject, best_round, learning_curve
+from boostscope.story.grown import best_round
+from boostscope.story.model.learning import (
+    can_measure,
+    learning_curve,
+    measured_rows,
+    metrics_of,
+    watched_metric,
+)
+from boostscope.story.model.subject import Subject
 from boostscope.story.model.view import Page, View
 from boostscope.story.numbers import NumberColumn, show
 from boostscope.story.panels import Boxes, Cells, Chart, Grid, Line, Mark, Plot, Segments, Tab
@@ -24,46 +31,57 @@ def pages(view: View) -> list[Page]:
     return [Page("curves", partial(scene, view))]
 
 
-def watched_metric(subject: Subject) -> str:
-    run = subject.own_run
-    return trained(run).metric if run else subject.model.objective.default_metric
+def verdict(subject: Subject, metric: str, held_out: Values | None) -> tuple[str, int]:
+    """The sentence for these curves, and the round that it is about."""
+    run, used, grown = subject.own_run, subject.model.rounds, subject.whole.rounds
+    if run and run.early_stopping_rounds:
+        return "stopped" if grown - used >= run.early_stopping_rounds else "patient", used
+    if held_out is None:
+        return "unmeasurable" if "held_out" in subject.parts else "alone", used
+    best = best_round(held_out, metric)
+    return "no_better" if best == 0 else "improving" if best == used == grown else "past_best", best
+
+
+def stopping_actions(subject: Subject, has_held_out: bool) -> list[Action]:
+    if not subject.own_run:
+        return []
+    if subject.own_run.early_stopping_rounds:
+        return [Action(text("model.curves.no_stopping"), request="do=patience&rounds=0")]
+    label = text("model.curves.stop_early", patience=USUAL_PATIENCE)
+    return [Action(label, request=f"do=patience&rounds={USUAL_PATIENCE}")] * has_held_out
 
 
 def scene(view: View, focus: Focus) -> Scene:
     subject, run = view.subject, view.subject.own_run
-    metrics, watched = subject.model.objective.metrics, watched_metric(subject)
-    metric = focus.view if focus.view in metrics else watched
-    curves = {part: learning_curve(subject, metric, part) for part in subject.parts}
-    used, grown = subject.model.rounds, subject.whole.rounds
+    metrics, watched = metrics_of(subject), watched_metric(subject)
+    metric = next(name for name in (focus.view, watched, *metrics) if name in metrics)
+    parts = [part for part, rows in subject.parts.items() if can_measure(metric, rows)]
+    curves = {part: learning_curve(subject, metric, part) for part in parts}
+    sentence, marked = verdict(subject, metric, curves.get("held_out"))
     patience = run.early_stopping_rounds if run else 0
-    values = view.values | {part: show(curve[used]) for part, curve in curves.items()}
+    measured = {part: len(measured_rows(subject, metric, part)) for part in parts}
+    values = view.values | {
+        part: show(curve[subject.model.rounds]) for part, curve in curves.items()
+    }
     values |= {
         "metric": text(f"metrics.{metric}.name"),
         "watched": text(f"metrics.{watched}.name"),
-        "count": str(len(subject.table.training)),
-        "grown": subject.count_of_rounds(grown),
+        "count": str(measured["training"]),
+        "grown": subject.count_of_rounds(subject.whole.rounds),
         "part": text("labels.training"),
-        "patience": str(patience),
+        "patience": subject.count_of_rounds(patience),
         "start": show(curves["training"][0]),
+        "best": subject.count_of_rounds(marked),
+        "best_value": show(curves[parts[-1]][marked]),
     }
-    marked, sentence, gloss = used, "alone", template(f"metrics.{metric}.gloss")
-    actions = []
-    if patience:
-        has_stopped = grown - used >= patience
-        sentence, gloss = "stopped" if has_stopped else "patient", template("model.curves.flatters")
-        actions.append(Action(text("model.curves.no_stopping"), request="do=patience&rounds=0"))
-    elif "held_out" in curves and not np.isnan(curves["held_out"]).all():
-        marked = best_round(curves["held_out"], metric)
-        values["best"] = subject.count_of_rounds(marked)
-        values["best_value"] = show(curves["held_out"][marked])
-        sentence = "improving" if marked == grown else "past_best"
-        if run:
-            label = text("model.curves.stop_early", patience=USUAL_PATIENCE)
-            actions.append(Action(label, request=f"do=patience&rounds={USUAL_PATIENCE}"))
-    elif "held_out" in curves:
-        sentence = "unmeasurable"
+    gloss = template("model.curves.flatters" if patience else f"metrics.{metric}.gloss")
+    if watched not in metrics:
+        gloss = template("model.curves.one_class")
 
     chart = curve_chart(subject, values["metric"], curves, marked, patience)
+    total = sum(len(subject.parts[part]) for part in parts)
+    if (shown := sum(measured.values())) < total:
+        chart.caption = text("model.curves.some_rows", shown=shown, total=total)
     if len(metrics) > 1:
         chart.tabs = [Tab(text(f"metrics.{m}.name"), f"view={m}", m == metric) for m in metrics]
     return Scene(
@@ -73,7 +91,7 @@ def scene(view: View, focus: Focus) -> Scene:
         values,
         [chart, curve_grid(subject, values["metric"], curves, marked, focus)],
         notes=[why("early_stopping" if patience else "held_out")],
-        actions=actions,
+        actions=stopping_actions(subject, "held_out" in curves),
     )
 
 

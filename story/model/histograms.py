@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope.datasets import Column
-from boostscope.story.cells import cells_of
+from boostscope.story.cells import cells_of, cuts_of
 from boostscope.story.model.panels import Histogram
 from boostscope.story.model.view import View
 from boostscope.story.round_view import Indices
@@ -20,7 +20,7 @@ def end_labels(column: Column, low: float, high: float) -> tuple[str, str]:
         ends = np.array(
             [float(f"{end:.3g}") if abs(end) < 100 else round(end) for end in ends], np.float32
         )
-    first, last = cells_of(column, ends)
+    first, last = (cells_of if column.categories else cuts_of)(column, ends)
     return first, last
 
 

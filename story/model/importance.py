@@ -1,5 +1,6 @@
 """Three measures of importance side by side, and the splits that each of them adds up."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.experiments.selection import strongest_first
+from boostscope.runs.links import run_link
 from boostscope.runs.memory import remembered
 from boostscope.runs.position import Focus, Position
 from boostscope.story.model import coefficients
@@ -18,11 +20,11 @@ from boostscope.story.panels import Boxes, Cells, Chart, FooterLine, Grid
 from boostscope.story.pictures.grids import page_of
 from boostscope.story.pictures.marks import MOST_BARS, bar_chart
 from boostscope.story.round_view import Indices, Values
-from boostscope.story.scene import Scene, narrate
+from boostscope.story.scene import Action, Scene, narrate, visit
 from boostscope.wording import text
 
 KINDS = ("weight", "gain", "cover")
-MOST_FEATURES = 1000
+MOST_FEATURES, MOST_LISTED_SPLITS, SPLITS_A_PAGE = 1000, 20_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ def pages(view: View) -> list[Page]:
         return [Page("coefficients", partial(coefficients.scene, view, view.subject.model))]
     features = importances_of(view.subject).orders["gain"][:MOST_FEATURES].tolist()
     if not features:
-        return [Page("none", lambda _: narrate("model.no_splits", view.values, []))]
+        return [Page("none", partial(no_splits, view))]
     return [Page(step_name(feature), partial(scene, view, feature)) for feature in features]
 
 
@@ -90,16 +92,14 @@ def split_grid(view: View, feature: int, focus: Focus) -> tuple[Grid, dict[str, 
     gains = subject.notation.gain(nodes["gain"][splits].astype(np.float64))
     covers = nodes["sum_h"][splits]
     sums = {"total_gain": show(gains.sum()), "total_cover": show(covers.sum())}
-    shown, tabs = page_of(np.arange(len(splits)), focus)
+    listed = np.arange(min(len(splits), MOST_LISTED_SPLITS))
+    shown, tabs = page_of(listed, focus, SPLITS_A_PAGE)
+    owners = np.searchsorted(roots, splits[shown], side="right") - 1
+    trees_by_class = [subject.trees_of(index) for index in range(model.class_count)]
     names, questions, places = [], [], []
-    for at in splits[shown].tolist():
-        index = int(np.searchsorted(roots, at, side="right")) - 1
-        tree, node, class_index = (
-            model.trees[index],
-            at - int(roots[index]),
-            int(model.tree_classes[index]),
-        )
-        number = int((model.tree_classes[: index + 1] == class_index).sum())
+    for index, node in zip(owners.tolist(), (splits[shown] - roots[owners]).tolist(), strict=True):
+        tree, class_index = model.trees[index], int(model.tree_classes[index])
+        number = bisect(trees_by_class[class_index], index)
         parts = [str(number), path_of(tree, node) or text("labels.root")]
         if model.class_count > 1:
             parts.insert(1, shortened(subject.class_name(class_index)))
@@ -116,15 +116,36 @@ def split_grid(view: View, feature: int, focus: Focus) -> tuple[Grid, dict[str, 
         FooterLine([text("labels.sum"), "", "{total_gain}", "{total_cover}"]),
         FooterLine([text("model.words.mean"), "", "{gain}", "{cover}"], "chosen"),
     ]
-    title = text("model.importance.titles.splits", feature=subject.feature_names[feature])
+    title = text(
+        f"model.importance.titles.{'splits' if len(listed) == len(splits) else 'first_splits'}",
+        feature=subject.feature_names[feature],
+        count=len(listed),
+    )
     return Grid(title, columns, footer, tabs, place=places), sums
 
 
 def verdict(ranks: dict[str, int]) -> str:
-    """Names the measure under which the feature stands out, if there is one."""
-    if max(ranks.values()) - min(ranks.values()) <= 1:
-        return "agree"
-    return min(KINDS, key=ranks.__getitem__)
+    """Names the measure that stands apart from the other two, if there is one."""
+    best, middle, worst = sorted(KINDS, key=ranks.__getitem__)
+    ahead, behind = ranks[middle] - ranks[best], ranks[worst] - ranks[middle]
+    if ahead + behind <= 1:
+        return "close" if ahead + behind else "agree"
+    return f"{best}_high" if ahead >= behind else f"{worst}_low"
+
+
+def no_splits(view: View, focus: Focus) -> Scene:
+    names, run = view.subject.feature_names, view.subject.own_run
+    lines, tabs = page_of(np.arange(len(names)), focus)
+    columns = [
+        Cells(text("model.words.feature"), [names[at] for at in lines]),
+        Cells(text("model.no_splits.count"), show_each(np.zeros(len(lines)))),
+    ]
+    grid = Grid(text("model.importance.titles.weight"), columns, tabs=tabs)
+    built = narrate("model.no_splits", view.values, [grid])
+    if run:
+        request = visit("walkthrough", f"{run_link(run)}&{Position(stage='splits').query}")
+        built.actions = [Action(text("model.no_splits.why"), request=request)]
+    return built
 
 
 def scene(view: View, feature: int, focus: Focus) -> Scene:
@@ -139,7 +160,7 @@ def scene(view: View, feature: int, focus: Focus) -> Scene:
             f"{kind}_leader": names[found.orders[kind][0]],
             f"{kind}_name": text(f"model.words.{kind}"),
         }
-    values["verdict"] = text(f"model.importance.verdicts_{verdict(ranks)}")
+    values["verdict"] = text(f"model.importance.verdicts.{verdict(ranks)}")
     values["unused"] = count_of("features", len(names) - len(found.orders["gain"]))
     return narrate(
         "model.importance",

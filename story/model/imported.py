@@ -8,6 +8,8 @@ from boostscope.runs.imported import ImportedModel, model_named
 from boostscope.runs.links import Link
 from boostscope.runs.memory import about, remembered
 from boostscope.runs.pairing import Source, paired_table, sources_for
+from boostscope.runs.shelves import size_of
+from boostscope.story.grown import bytes_of_forest
 from boostscope.story.model.subject import Subject, trained_subject
 
 # `columns=order` pairs the table's columns by their order. `upto=best` drops the later rounds.
@@ -47,7 +49,10 @@ def without_rows(imported: ImportedModel) -> Table:
 
 
 def size_of_subject(_: Table, subject: ImportedSubject) -> int:
-    return about(kilobytes=400, a_row=16, a_cell=4)(subject.table, subject)
+    """It keeps the offered table in memory, even after its visitor has let that go."""
+    paired = about(kilobytes=64, a_row=16, a_cell=4)(subject.table, subject)
+    cut = 0 if subject.model is subject.whole else bytes_of_forest(subject.model)
+    return paired + cut + size_of(subject.offered)
 
 
 @remembered(size_of_subject)

@@ -112,13 +112,13 @@ def scene(journey: Journey, number: int, focus: Focus) -> Scene:
     values |= {
         "number": str(number),
         "total": str(len(view.trees)),
-        "leaf": trail or text("labels.root"),
+        "leaf": trail,
         "added": show_signed(journey.added[number - 1]),
         "start": show(start.amount),
         "sum": show(journey.added.sum()),
     }
     built = Scene(
-        f"{answer} {template('model.row.sentence')}",
+        f"{answer} {template('model.row.sentence' if trail else 'model.row.sentence_stump')}",
         template("model.row.formula") + link,
         template(f"model.row.gloss{'_plain' if view.is_plain else ''}"),
         values,

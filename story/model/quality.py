@@ -11,7 +11,7 @@ from boostscope.runs.trainings import engine_data
 from boostscope.story.model import classes
 from boostscope.story.model.case import row_links
 from boostscope.story.model.subject import margins_of
-from boostscope.story.model.view import Page, View
+from boostscope.story.model.view import Page, View, rows_of_part
 from boostscope.story.numbers import show
 from boostscope.story.panels import Axis, Chart, Mark, Plot, Points, Segments
 from boostscope.story.pictures.axes import number_axis
@@ -29,8 +29,8 @@ def pages(view: View) -> list[Page]:
 
 
 def scene(view: View, part: str, focus: Focus) -> Scene:
-    subject, rows = view.subject, view.subject.parts[part]
-    values = view.values | {"rows": text(f"model.quality.{part}", count=f"{len(rows):,}")}
+    subject, run = view.subject, view.subject.own_run
+    values = view.values | {"rows": rows_of_part(part, len(subject.parts[part]))}
     if subject.task.ranks:
         built = ranking(view, part, values)
     elif not subject.table.target.categories:
@@ -40,8 +40,9 @@ def scene(view: View, part: str, focus: Focus) -> Scene:
     else:
         built = ordering(view, part, values)
     if part == "training":
-        built.gloss += " " + template("model.quality.seen")
-    elif subject.own_run and subject.own_run.early_stopping_rounds:
+        is_weighted = subject.notation.has_sample_weights
+        built.gloss += " " + template(f"model.quality.{'unweighted' if is_weighted else 'seen'}")
+    elif run and run.early_stopping_rounds:
         built.gloss += " " + template("model.quality.flattered")
     if (other := OTHER_PART[part]) in subject.parts:
         place = view.place("quality", other.replace("_", "-"))
@@ -83,7 +84,6 @@ def regression(view: View, part: str, values: dict[str, str]) -> Scene:
     values |= {
         "rmse": show(squares**0.5),
         "mae": show(np.abs(residuals).mean()),
-        "r2": show(1 - squares / y.var() if y.var() else np.nan),
     }
     titles = text("model.quality.titles.against"), text("model.quality.titles.residuals")
     zero = level(across, 0, "model")
@@ -91,7 +91,9 @@ def regression(view: View, part: str, values: dict[str, str]) -> Scene:
         row_chart(view, part, titles[0], x, up, (y, predicted), perfect),
         row_chart(view, part, titles[1], across, missed, (predicted, residuals), zero),
     ]
-    return narrate("model.regression", values, panels)
+    if y.min() == y.max():
+        return narrate("model.regression", values, panels, formula="formula_flat", gloss="flat")
+    return narrate("model.regression", values | {"r2": show(1 - squares / y.var())}, panels)
 
 
 def margins_by_label(view: View, part: str) -> Chart:
@@ -109,8 +111,11 @@ def ordering(view: View, part: str, values: dict[str, str]) -> Scene:
     """Two classes under a loss whose margins are no probabilities. Their order still counts."""
     is_class = view.subject.parts[part].y == 1
     curve, auc = classes.roc_chart(view, is_class, predictions_of(view, part))
-    values["auc"] = show(auc)
-    return narrate("model.ordering", values, [margins_by_label(view, part), curve])
+    panels = [margins_by_label(view, part), curve]
+    if np.isnan(auc):
+        sentence, gloss = template("model.ordering.one_class"), template("model.ordering.gloss")
+        return Scene(sentence, "", gloss, values, panels)
+    return narrate("model.ordering", values | {"auc": show(auc)}, panels)
 
 
 def ranking(view: View, part: str, values: dict[str, str]) -> Scene:
@@ -131,4 +136,5 @@ def ranking(view: View, part: str, values: dict[str, str]) -> Scene:
         "perfect": f"{int((shares > 1 - 1e-12).sum()):,}",
         "queries": f"{len(shares):,}",
     }
-    return narrate("model.ranking", values, [margins_by_label(view, part), chart])
+    gloss = "gloss" if ideal.all() else "gloss_irrelevant"
+    return narrate("model.ranking", values, [margins_by_label(view, part), chart], gloss=gloss)

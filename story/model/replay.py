@@ -12,7 +12,8 @@ from boostscope.runs.memory import about, remembered
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import write_value
-from boostscope.runs.trainings import round_count, trained
+from boostscope.runs.trainings import shared_training
+from boostscope.story.grown import model_of
 from boostscope.story.model.imported import COLUMNS, MODEL, ImportedSubject, imported_in
 from boostscope.story.model.view import Page, View, explained
 from boostscope.story.numbers import show
@@ -46,7 +47,7 @@ def obstacle(subject: ImportedSubject, run: Run) -> str:
 @remembered(about(kilobytes=200))
 def differences(subject: ImportedSubject, run: Run) -> list[Difference | None]:
     """For each tree that both have. A linear model has saved only its final coefficients."""
-    theirs, ours = subject.whole, trained(run).model.up_to(round_count(run))
+    theirs, ours = subject.whole, model_of(run)
     if isinstance(theirs, engine.LinearModel) and isinstance(ours, engine.LinearModel):
         order = [*subject.our_features, -1]
         is_alike = None not in order and np.allclose(
@@ -111,7 +112,7 @@ def scene(view: View, focus: Focus) -> Scene:
         "theirs_name": text("model_import.replay.theirs"),
         "ours_name": text("model_import.replay.ours"),
         "theirs": show(model.base_margin[0]),
-        "ours": show(trained(run).model.base_margin[0]),
+        "ours": show(shared_training(run).model.base_margin[0]),
     }
     sentence = "cannot" if in_the_way else "whole" if alike >= len(model.trees) else "short"
     if alike < len(found) and (difference := found[alike]):

@@ -9,12 +9,13 @@ from boostscope.experiments.validation import FOLD_COUNTS, USUAL_FOLDS, Outcome,
 from boostscope.experiments.worker import WORKER, Job
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
-from boostscope.story.model.view import View
+from boostscope.story.model.view import View, explained
 from boostscope.story.numbers import show
-from boostscope.story.panels import Axis, Chart, Field, Line, Mark, Plot, Points, Segments
+from boostscope.story.panels import Axis, Chart, Field, Line, Mark, Panel, Plot, Points, Segments
 from boostscope.story.pictures.axes import number_axis
 from boostscope.story.pictures.marks import spot
-from boostscope.wording import text
+from boostscope.story.scene import Scene
+from boostscope.wording import template, text
 
 FOLDS = "folds"
 
@@ -46,6 +47,31 @@ def about_folds(view: View, run: Run, job: Job | None) -> dict[str, str]:
         "folds": str(setup.folds),
         "rows": text(f"model_jobs.{key}", shown=setup.rows, total=total),
     }
+
+
+def validated(
+    sentence: str, values: dict[str, str], panels: list[Panel], formula: str = "formula"
+) -> Scene:
+    return Scene(
+        template(sentence),
+        template(f"model_jobs.validation.{formula}"),
+        template("model_jobs.validation.gloss"),
+        values,
+        panels,
+        notes=[explained("model_jobs.validation")],
+    )
+
+
+def unscored(
+    key: str, run: Run, values: dict[str, str], panels: list[Panel], outcomes: Sequence[Outcome]
+) -> Scene:
+    """The step before its job has run, or when the job could score nothing."""
+    if len(run.prepared_table.training) < 2:
+        return Scene(template("model_jobs.problems.one_row"), "", "", values, panels)
+    if outcomes:
+        values = values | {"problem": str(outcomes[0].problem)}
+    sentence = f"{key}.{'failed' if outcomes else 'before'}"
+    return validated(sentence, values, panels, "formula_before")
 
 
 def mean_formula(outcome: Outcome) -> dict[str, str]:

@@ -11,11 +11,11 @@ from boostscope.problem import Problem
 from boostscope.runs.links import Link
 from boostscope.runs.position import Focus
 from boostscope.story.model import scores
-from boostscope.story.model.view import Page, View, explained, shortened
+from boostscope.story.model.view import Page, View, shortened
 from boostscope.story.numbers import count_of, show
-from boostscope.story.panels import Cells, Field, Form, Grid, Panel, Submit
+from boostscope.story.panels import Cells, Field, Form, Grid, Submit
 from boostscope.story.pictures.axes import slot_axis
-from boostscope.story.scene import Scene, narrate
+from boostscope.story.scene import Scene
 from boostscope.wording import text
 
 KIND, TICKET = PARAMETERS = "by", "selected"
@@ -81,7 +81,7 @@ def threshold_grid(
 
 def scene(view: View, _: Focus) -> Scene:
     subject, run, job = view.subject, view.link.run, finished_job(view)
-    values, notes = scores.about_folds(view, run, job), [explained("model_jobs.validation")]
+    values = scores.about_folds(view, run, job)
     outcomes: list[Outcome] = []
     if job and len(job.results) > 1:
         found, outcomes = job.results[1], outcomes_of(job.results[2:], job.results[0].folds)
@@ -94,17 +94,7 @@ def scene(view: View, _: Focus) -> Scene:
     best = None if from_few is None else len(outcomes) - 1 - from_few
     grid = threshold_grid(view, found, values["metric"], outcomes, best)
     if best is None:
-        values["problem"] = str(outcomes[0].problem) if outcomes else ""
-        sentence = "failed" if outcomes else "before"
-        panels: list[Panel] = [form(view), grid]
-        return narrate(
-            "model_jobs.selection",
-            values,
-            panels,
-            sentence=sentence,
-            formula="formula_before",
-            notes=notes,
-        )
+        return scores.unscored("model_jobs.selection", run, values, [form(view), grid], outcomes)
 
     x = slot_axis(
         [str(size) for size in found.sizes[: len(outcomes)]][::-1],
@@ -120,6 +110,5 @@ def scene(view: View, _: Focus) -> Scene:
         "total": str(len(found.sizes)),
     }
     sentence = "stopped" if len(outcomes) < len(found.sizes) else "fewer" if best else "all"
-    return narrate(
-        "model_jobs.selection", values, [form(view), chart, grid], sentence=sentence, notes=notes
-    )
+    sentence = sentence if len(found.sizes) > 1 else "equal"
+    return scores.validated(f"model_jobs.selection.{sentence}", values, [form(view), chart, grid])

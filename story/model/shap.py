@@ -12,9 +12,9 @@ from boostscope.runs.position import Focus
 from boostscope.story.cells import in_words_of
 from boostscope.story.model.case import case_of, offer_other_rows, row_links, value_grid
 from boostscope.story.model.subject import Subject
-from boostscope.story.model.view import Page, View, explained, shortened
+from boostscope.story.model.view import Page, View, explained, rows_of_part, shortened
 from boostscope.story.model.waterfall import MOST_PARTS, Part, feature_parts, outcome, waterfall
-from boostscope.story.numbers import count_of, show, show_each
+from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells, Chart, Mark, Plot, Points, Segments, Shape, Tab
 from boostscope.story.pictures.axes import number_axis, slot_axis
 from boostscope.story.pictures.marks import bar_chart, level, thinned, thinning_caption
@@ -30,8 +30,17 @@ MOST_VALUES = 2_000_000
 MOST_NAMED_CATEGORIES = 5
 
 
+def affordable_rows(subject: Subject) -> int:
+    """How many rows there is time and room to explain: 0, if they would be too few."""
+    model = subject.model
+    levels = min(int(model.forest.depths.max(initial=0)), model.feature_count)
+    in_time = MOST_VISITS // (1 + len(model.forest.nodes) * levels)
+    in_room = max(FEWEST_ROWS, MOST_VALUES // (model.class_count * model.feature_count))
+    return min(MOST_ROWS, in_time, in_room) if subject.parts and in_time >= FEWEST_ROWS else 0
+
+
 def pages(view: View) -> list[Page]:
-    of_table = [Page("table", partial(table_scene, view))] if view.subject.parts else []
+    of_table = [Page("table", partial(table_scene, view))] if affordable_rows(view.subject) else []
     return [Page("row", partial(row_scene, view)), *of_table]
 
 
@@ -62,7 +71,7 @@ def row_scene(view: View, focus: Focus) -> Scene:
         notes=[explained("model.shapley")],
     )
     offer_other_rows(view, case, built, focus)
-    if view.subject.parts:
+    if affordable_rows(view.subject):
         whole = Action(text("model.shap.see_table"), place=view.place("shap", "table"))
         built.actions = [*built.actions, whole]
     return built
@@ -72,11 +81,7 @@ def row_scene(view: View, focus: Focus) -> Scene:
 def table_values(subject: Subject, class_index: int) -> tuple[Indices, Floats]:
     """The training rows that there is time for, and their SHAP values: rows × features."""
     model, rows = subject.model, subject.table.training
-    visits = 1 + len(model.forest.nodes) * int(model.forest.depths.max(initial=0))
-    room = MOST_VALUES // (model.class_count * model.feature_count)
-    chosen = thinned(
-        np.arange(len(rows)), max(FEWEST_ROWS, min(MOST_ROWS, MOST_VISITS // visits, room))
-    )
+    chosen = thinned(np.arange(len(rows)), affordable_rows(subject))
     values = model.contributions(rows.X[chosen]).reshape(len(chosen), model.class_count, -1)
     return chosen, values[:, class_index, :-1].copy()
 
@@ -103,7 +108,12 @@ def swarm(view: View, X: Floats, values: Floats, features: list[int]) -> Chart:
         if among.any()
     ]
     across = number_axis(text("model.shap.axis"), x, 0, most_ticks=6)
-    return Chart(text("model.shap.titles_swarm"), across, [Plot(axis, marks)])
+    return Chart(
+        text("model.shap.titles_swarm"),
+        across,
+        [Plot(axis, marks)],
+        thinning_caption(len(shown), len(X)),
+    )
 
 
 def dependence(view: View, rows: Indices, values: Floats, feature: int) -> Chart:
@@ -129,7 +139,12 @@ def dependence(view: View, rows: Indices, values: Floats, feature: int) -> Chart
         marks.append(dots)
     y = number_axis("φ", values[:, feature], 0)
     title = text("model.shap.titles_dependence", feature=shortened(column.name))
-    return Chart(title, x, [Plot(y, marks)], text("model.quality.dot"))
+    return Chart(
+        title,
+        x,
+        [Plot(y, marks)],
+        thinning_caption(len(shown), len(rows)) or text("model.quality.dot"),
+    )
 
 
 def table_scene(view: View, focus: Focus) -> Scene:
@@ -154,7 +169,7 @@ def table_scene(view: View, focus: Focus) -> Scene:
     detail.tabs = [Tab(text("model.shap.next_feature"), f"feature={following}", False)]
     total = len(subject.table.training)
     told = view.values | {
-        "rows": count_of("rows", total)
+        "rows": rows_of_part("training", total)
         if len(rows) == total
         else text("model.shap.some_rows", shown=len(rows), total=total),
         "leader": names[features[0]],
@@ -162,4 +177,7 @@ def table_scene(view: View, focus: Focus) -> Scene:
         "count": str(len(rows)),
     }
     panels = [bars, swarm(view, subject.table.training.X[rows], values, features), detail]
-    return narrate("model.shap_table", told, panels, notes=[explained("model.shapley")])
+    sentence = "sentence" if sizes.any() else "sentence_none"
+    return narrate(
+        "model.shap_table", told, panels, sentence=sentence, notes=[explained("model.shapley")]
+    )

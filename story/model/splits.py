@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from boostscope import engine
+from boostscope.datasets import Rows
+from boostscope.engine.data import checked_features
 from boostscope.story.cells import cells_of
 from boostscope.story.model.subject import Subject, known_values
 from boostscope.story.numbers import count_of, show
@@ -52,9 +54,9 @@ class FinalTree:
     """One tree of the subject's model, without what pruning cut off."""
 
     def __init__(self, subject: Subject, index: int) -> None:
-        self.subject, self.tree = subject, subject.model.trees[index]
+        self.subject, self.index, self.tree = subject, index, subject.model.trees[index]
         self.weight = subject.model.tree_weights[index]
-        self.is_split: list[bool] = self.tree.is_split.tolist()
+        self.is_split = self.tree.is_split
 
     def children(self, node: int) -> list[int]:
         return (
@@ -74,19 +76,26 @@ class FinalTree:
     @cached_property
     def leaf_spans(self) -> tuple[Indices, Indices]:
         """With the leaves numbered from left to right: each node's first, and how many it has."""
-        first, widths = [0] * len(self.tree), [1] * len(self.tree)
-        splits = np.flatnonzero(self.is_split).tolist()
-        for node in reversed(splits):
-            widths[node] = sum(widths[child] for child in self.children(node))
-        for node in splits:
-            left, right = self.children(node)
-            first[left], first[right] = first[node], first[node] + widths[left]
-        return np.array(first), np.array(widths)
+        tree = self.tree
+        first, widths = np.zeros(len(tree), np.intp), np.ones(len(tree), np.intp)
+        splits = np.flatnonzero(self.is_split)
+        splits = splits[np.argsort(tree.depth[splits], kind="stable")]
+        levels = np.split(splits, np.flatnonzero(np.diff(tree.depth[splits])) + 1)
+        for nodes in reversed(levels):
+            widths[nodes] = widths[tree.left[nodes]] + widths[tree.right[nodes]]
+        for nodes in levels:
+            first[tree.left[nodes]] = first[nodes]
+            first[tree.right[nodes]] = first[nodes] + widths[tree.left[nodes]]
+        return first, widths
+
+    def leaf_numbers_of(self, rows: Rows) -> Indices:
+        leaves = self.subject.model.forest.leaves(checked_features(rows.X), self.index)
+        return np.asarray(self.leaf_spans[0][leaves])
 
     @cached_property
     def leaf_numbers(self) -> Indices:
         """Of each training row."""
-        return np.asarray(self.leaf_spans[0][self.tree.leaves_of(self.subject.table.training.X)])
+        return self.leaf_numbers_of(self.subject.table.training)
 
     def holds(self, node: int, leaf_numbers: Indices) -> Indices:
         """Which of the rows with these leaves pass through the node."""
@@ -99,7 +108,7 @@ class FinalTree:
     def counts(self) -> Indices:
         """The training rows that reach each node."""
         first, widths = self.leaf_spans
-        before = np.cumsum([0, *np.bincount(self.leaf_numbers, minlength=widths[0])])
+        before = np.append(0, np.bincount(self.leaf_numbers, minlength=widths[0]).cumsum())
         return np.asarray(before[first + widths] - before[first])
 
     def size(self, node: int) -> str:

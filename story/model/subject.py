@@ -1,6 +1,6 @@
 """The model that the page is about, beside the rows that it can be asked about."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +11,10 @@ from boostscope.datasets import Rows, Table
 from boostscope.engine.objectives.foreign import NEAREST
 from boostscope.runs.memory import about, remembered
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import engine_data, round_count, trained
+from boostscope.runs.trainings import trained
+from boostscope.story.grown import best_round, bytes_of_forest, model_of
 from boostscope.story.notation import Notation
 from boostscope.story.pictures.marks import thinned
-from boostscope.story.round_view import Values
 from boostscope.story.tasks import TASKS
 from boostscope.wording import text
 
@@ -65,19 +65,18 @@ class Subject:
         return text(f"model.counts.{self.unit}{'' if count == 1 else 's'}", count=f"{count:,}")
 
 
-def best_round(scores: Values, metric: str) -> int:
-    """The first count of rounds, from 1, with the best score."""
-    later = np.nan_to_num(scores[1:])
-    return 1 + int(np.argmax(later if engine.higher_is_better(metric) else -later))
+def size_of_subject(table: Table, subject: Subject) -> int:
+    models = {subject.whole, subject.model}
+    return about(kilobytes=64, a_row=8)(table, subject) + sum(map(bytes_of_forest, models))
 
 
-@remembered(about(kilobytes=400, a_row=8))
+@remembered(size_of_subject)
 def trained_subject(run: Run) -> Subject:
     """Under early stopping the model ends at its best round, as in the tutorial."""
-    training, rounds = trained(run), round_count(run)
-    whole = training.model.up_to(rounds)
+    training, whole = trained(run), model_of(run)
+    rounds = whole.rounds
     if run.early_stopping_rounds:
-        rounds = best_round(training.curve(held_out=True)[: rounds + 1], training.metric)
+        rounds = best_round(training.curve(held_out=True)[: rounds + 1], training.metric, first=1)
     return Subject(run.prepared_table, whole, rounds, run, run)
 
 
@@ -93,26 +92,3 @@ def margins_of(subject: Subject, part: str) -> NDArray[np.float32]:
     """Rows × classes."""
     margins = subject.model.predict(subject.parts[part].X, output_margin=True)
     return margins.reshape(len(margins), -1)
-
-
-def sums_so_far(model: engine.Model, X: NDArray[np.float32]) -> Iterator[NDArray[np.float32]]:
-    """The margins round by round. A saved DART model has only its trees' final weights."""
-    margins, weights = model.margins(X, 0), model.tree_weights
-    yield margins
-    if not model.trees:
-        yield model.margins(X, model.rounds)
-    for first in range(0, len(model.trees), max(1, model.trees_per_round)):
-        of_round = weights[first : first + model.trees_per_round]
-        model.forest.add_to(margins, X, model.tree_classes, of_round, first, model.nthread)
-        yield margins
-
-
-@remembered(lambda _, scores: scores.nbytes + 200)
-def learning_curve(subject: Subject, metric: str, part: str) -> Values:
-    """The metric after 0, 1, 2... rounds."""
-    model = subject.whole
-    if subject.own_run:
-        return trained(subject.own_run).curve(metric, part == "held_out")[: model.rounds + 1]
-    data = engine_data(subject.parts[part])
-    stages = sums_so_far(model, data.X)
-    return np.array([engine.evaluate(metric, model.objective, data, stage.T) for stage in stages])

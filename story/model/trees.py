@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from boostscope.runs.links import run_link
 from boostscope.runs.position import Focus, Position
 from boostscope.story.model.histograms import Histograms
@@ -28,7 +26,7 @@ def spread_nodes(view: View, final: FinalTree, top: int) -> list[SpreadNode]:
     subject, tree = view.subject, final.tree
     paths, edges, nodes = final.below(top, LEVELS_DRAWN), {top: ("", False)}, []
     histograms = Histograms(view) if subject.parts else None
-    leaf_numbers = final.leaf_spans[0][tree.leaves_of(subject.sample.X)]
+    leaf_numbers = final.leaf_numbers_of(subject.sample)
     for node, path in paths.items():
         children, note, histogram = final.children(node), final.size(node), None
         if children:
@@ -81,14 +79,14 @@ def scene(view: View, number: int, focus: Focus) -> Scene:
     if top:
         panel.tabs = [Tab(text("model.trees.up"), f"candidate={tree.parent[top]}", False)]
 
-    adds = [final.adds(leaf) for leaf in np.flatnonzero(tree.is_leaf).tolist()]
+    adds = final.weight * tree.value[tree.is_leaf]
     values = view.values | {
         "number": str(number),
         "total": f"{len(view.trees):,}",
         "root": worded(subject, tree, 0, final.asks_presence(0)).whole if final.is_split[0] else "",
         "leaves": count_of("leaves", len(adds)),
-        "low": show_signed(min(adds)),
-        "high": show_signed(max(adds)),
+        "low": show_signed(adds.min()),
+        "high": show_signed(adds.max()),
         "weight": show(final.weight),
     }
     built = narrate(

@@ -18,12 +18,12 @@ from boostscope.runs.run import Run
 from boostscope.runs.settings import write_value
 from boostscope.story.model import scores
 from boostscope.story.model.panels import Matrix, Tile
-from boostscope.story.model.view import Page, View, explained
+from boostscope.story.model.view import Page, View
 from boostscope.story.notation import scale_of
 from boostscope.story.numbers import NO_NUMBER, show, show_setting
 from boostscope.story.panels import Field, Form, Panel, Submit
 from boostscope.story.pictures.axes import slot_axis
-from boostscope.story.scene import Action, Scene, narrate
+from boostscope.story.scene import Action, Scene
 from boostscope.wording import text
 
 # `sweep=max_depth:1,2,3 eta:0.1,0.3`, and the ticket of the job that tried it.
@@ -161,18 +161,8 @@ def scene(view: View, _: Focus) -> Scene:
     }
     matrix = score_matrix(plan, outcomes, best)
     panels: list[Panel] = [form(view, plan), matrix]
-    notes = [explained("model_jobs.validation")]
     if best is None:
-        values["problem"] = str(outcomes[0].problem) if outcomes else ""
-        sentence = "failed" if outcomes else "before"
-        return narrate(
-            "model_jobs.tuning",
-            values,
-            panels,
-            sentence=sentence,
-            formula="formula_before",
-            notes=notes,
-        )
+        return scores.unscored("model_jobs.tuning", run, values, panels, outcomes)
 
     width = len(matrix.column_names)
     first, others = best - best % width, dict(list(tried[best].items())[:-1])
@@ -185,7 +175,7 @@ def scene(view: View, _: Focus) -> Scene:
     )
     values |= scores.mean_formula(outcomes[best]) | {"settings": in_words(run, tried[best])}
     sentence = "sentence" if len(outcomes) == len(tried) else "stopped"
-    built = narrate("model_jobs.tuning", values, panels, sentence=sentence, notes=notes)
+    built = scores.validated(f"model_jobs.tuning.{sentence}", values, panels)
     built.actions = [
         Action(text("model_jobs.tuning.adopt"), request=adoption(tried[best]), is_main=True)
     ]

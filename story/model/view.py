@@ -24,7 +24,7 @@ class Page:
     tree: int = 1
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class View:
     subject: Subject
     link: Link
@@ -67,6 +67,11 @@ class View:
 
 def explained(key: str) -> Note:
     return Note(text(f"{key}.question"), template(f"{key}.answer"))
+
+
+def rows_of_part(part: str, count: int) -> str:
+    """Such as "12 held-out rows"."""
+    return text(f"model.quality.{part}{'_one' if count == 1 else ''}", count=f"{count:,}")
 
 
 def shortened(name: str) -> str:

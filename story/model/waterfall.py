@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boostscope.experiments.selection import strongest_first
 from boostscope.story.model.case import Case
 from boostscope.story.model.view import View, shortened
 from boostscope.story.numbers import show, show_signed
@@ -62,7 +63,7 @@ def waterfall(
 
 def feature_parts(view: View, amounts: Values) -> list[Part]:
     """The largest amounts by name, and the rest together."""
-    names, order = view.subject.feature_names, np.argsort(-np.abs(amounts), kind="stable")
+    names, order = view.subject.feature_names, strongest_first(np.abs(amounts))
     shown = order if len(order) <= MOST_PARTS + 1 else order[:MOST_PARTS]
     parts = [Part(shortened(names[at]), float(amounts[at])) for at in shown]
     if len(rest := order[len(shown) :]):
@@ -87,4 +88,6 @@ def outcome(view: View, case: Case) -> tuple[dict[str, str], str, str]:
         values["p"], kind = show(model.predict(case.X)[0]), "hinge"
     elif kind == "sigmoid" and not subject.table.target.categories:
         kind = "share"
-    return values, template(f"model.answers.{kind}"), template(f"model.links.{kind}")
+    is_likeliest = kind == "softmax" and predictions.argmax() == view.class_index
+    answer = template(f"model.answers.{'likeliest' if is_likeliest else kind}")
+    return values, answer, template(f"model.links.{kind}")
