@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +19,7 @@ from boostscope.datasets.choices import (
 )
 from boostscope.datasets.limits import MEGABYTE, MOST_MEGABYTES
 from boostscope.problem import Problem
+from boostscope.problem import visible as visible
 from boostscope.wording import text
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ def table_from(arguments: argparse.Namespace) -> tuple[Table, "Run | None"]:
     """Says on standard error what was dropped or retyped."""
     table, reading, saved = opened(arguments)
     for note in reading.notes if reading else ():
-        print(visible(text("data.cli.note", note=note)), file=sys.stderr)
+        print(text("data.cli.note", note=note), file=sys.stderr)
     return table, saved
 
 
@@ -159,8 +159,3 @@ def run_from(arguments: argparse.Namespace) -> "Run":
     run = saved or Run.of(table)
     run = run.with_preset(arguments.preset) if arguments.preset else run
     return run.changed(values)
-
-
-def visible(line: str) -> str:
-    """A table's own control characters would be obeyed by the terminal, so they are spelt out."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: ascii(control[0])[1:-1], line)

@@ -65,11 +65,11 @@ def as_utf8(data: bytes, encoding: str) -> bytes:
         return data
     try:
         return data.decode(encoding).lstrip("\ufeff").encode()
-    except LookupError:
-        raise Problem("reading.problems.unknown_encoding", encoding=shortened(encoding)) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise Problem("reading.problems.undecodable", encoding=encoding, line=line) from None
+    except (LookupError, ValueError):
+        raise Problem("reading.problems.unknown_encoding", encoding=shortened(encoding)) from None
 
 
 def read_text(data: bytes, name: str, choices: Choices, progress: Progress) -> Source:
