@@ -5,15 +5,16 @@ from typing import Any
 from sympy.printing.numpy import NumPyPrinter
 
 from boostscope.runs.formula import parse_formula
+from boostscope.runs.formula_functions import UFUNCS
 from boostscope.runs.typed_loss import derivative
 
 
 class Printer(NumPyPrinter):  # type: ignore[misc]
-    def _print_Size(self, size: Any) -> str:
-        return f"numpy.abs({self._print(size.args[0])})"
+    def _print_RealFunction(self, function: Any) -> str:
+        return f"numpy.{UFUNCS[function.func].__name__}({self._print(function.args[0])})"
 
-    def _print_Sign(self, sign: Any) -> str:
-        return f"numpy.sign({self._print(sign.args[0])})"
+    # The printer does not look at the base classes of a function.
+    _print_Size = _print_Sign = _print_Cosh = _print_Sinh = _print_Tanh = _print_RealFunction
 
     def _print_DiracDelta(self, _: Any) -> str:
         return "0"

@@ -23,6 +23,8 @@ def usual_settings(table: Table, objective: str) -> dict[str, object]:
         # a typical row is so small that nothing splits.
         median = float(np.median(y))
         spread = float(np.median(np.abs(y - median))) or 1.0
+        # The engine squares the slope in float32.
+        spread = min(max(spread, 1e-15), 1e15)
         settings |= {"base_score": float(f"{median:.6g}"), "huber_slope": float(f"{spread:.2g}")}
     elif objective == "custom" and classes:
         settings |= {"base_score": 0.0, "loss_formula": "log(1 + exp(m)) - y*m"}

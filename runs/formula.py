@@ -10,39 +10,20 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import sympy
 
 from boostscope.problem import Problem
+from boostscope.runs.formula_functions import Cosh, M, Sign, Sinh, Size, Tanh, Y, as_function
 
 MOST_CHARACTERS = 200
 MOST_LEVELS = 12
 MOST_PARTS = 40
-LARGEST_POWER = 12
+LARGEST_POWER = LARGEST_ROOT = 12
 LARGEST_NUMBER = 10**12
 
-Y, M = sympy.symbols("y m", real=True)
 NAMES = {"y": Y, "m": M, "e": sympy.E, "pi": sympy.pi}
 TYPOGRAPHY = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "²": "**2", "³": "**3"})
-
-
-class Sign(sympy.Function):  # type: ignore[misc]
-    def fdiff(self, argindex: int = 1) -> Any:
-        return sympy.S.Zero
-
-    def _latex(self, printer: Any, exp: str = "") -> str:
-        return (
-            rf"\operatorname{{sign}}{f'^{{{exp}}}' if exp else ''}({printer._print(self.args[0])})"
-        )
-
-
-class Size(sympy.Function):  # type: ignore[misc]
-    """|x|. SymPy's own would bring in complex parts and a Dirac delta."""
-
-    def fdiff(self, argindex: int = 1) -> Any:
-        return Sign(self.args[0])
-
-    def _latex(self, printer: Any, exp: str = "") -> str:
-        return rf"\left|{printer._print(self.args[0])}\right|{f'^{{{exp}}}' if exp else ''}"
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -50,11 +31,11 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": sympy.log,
     "ln": sympy.log,
     "sqrt": sympy.sqrt,
-    "cosh": sympy.cosh,
-    "sinh": sympy.sinh,
-    "tanh": sympy.tanh,
-    "abs": lambda x: Size(x),
-    "sign": lambda x: Sign(x),
+    "cosh": Cosh,
+    "sinh": Sinh,
+    "tanh": Tanh,
+    "abs": Size,
+    "sign": Sign,
     "sigmoid": lambda x: 1 / (1 + sympy.exp(-x)),
     "max": lambda a, b: (a + b + Size(a - b)) / 2,
     "min": lambda a, b: (a + b - Size(a - b)) / 2,
@@ -105,6 +86,7 @@ def build(node: ast.expr, level: int) -> Any:
             first, second = build(left, level + 1), build(right, level + 1)
             if isinstance(sign, ast.Pow):
                 check_power(second)
+                second = sympy.Float(second) if is_high_root(second) else second
             return checked(OPERATORS[type(sign)](first, second))
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in FUNCTIONS:
             wanted = 2 if name in TWO_ARGUMENTS else 1
@@ -140,10 +122,23 @@ def checked(expression: Any) -> Any:
     digits = [max(abs(number.p), number.q) for number in expression.atoms(sympy.Rational)]
     if max(digits, default=0) > LARGEST_NUMBER**2:
         raise Problem("problems.formula.bad_number")
-    if expression.is_number and not expression.has(Size, Sign):
-        value = expression.evalf(6)
-        if not value.is_real:
-            raise Problem("problems.formula.not_real")
-        if abs(value) > LARGEST_NUMBER:
-            raise Problem("problems.formula.bad_number")
-    return expression
+    if expression.is_number and not (expression.is_Rational or expression.is_NumberSymbol):
+        return worked_out(expression)
+    roots = [power for power in expression.atoms(sympy.Pow) if is_high_root(power.exp)]
+    return expression.xreplace({root: root.base ** sympy.Float(root.exp) for root in roots})
+
+
+def is_high_root(power: Any) -> bool:
+    """SymPy would look for its exact value, in whole numbers of millions of digits."""
+    return bool(power.is_Rational and power.q > LARGEST_ROOT)
+
+
+def worked_out(constant: Any) -> Any:
+    """As a plain number. On one such as log(log(2)), SymPy can spend minutes to find the sign."""
+    with np.errstate(all="ignore"):
+        value = float(as_function(constant)(np.empty(0), np.empty(0)))
+    if np.isnan(value):
+        raise Problem("problems.formula.not_real")
+    if abs(value) > LARGEST_NUMBER or 0 < abs(value) < 1 / LARGEST_NUMBER**2:
+        raise Problem("problems.formula.bad_number")
+    return sympy.Integer(int(value)) if value.is_integer() else sympy.Float(value)

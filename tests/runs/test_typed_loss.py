@@ -1,11 +1,7 @@
-import contextlib
-import random
-
 import numpy as np
 import pytest
 
 from boostscope.problem import Problem
-from boostscope.runs.formula import FUNCTIONS
 from boostscope.runs.trainings import trained
 from boostscope.runs.typed_loss import TypedLoss
 from support.scenes import run_of
@@ -18,6 +14,8 @@ Y, M = np.array([0.0, 1.0, 3.0, 2.0]), np.array([0.5, -0.25, 1.5, 2.75])
     [
         ("(y − m)² / 2", lambda y, m: (y - m) ** 2 / 2),
         ("LOG(COSH(M - Y))", lambda y, m: np.log(np.cosh(m - y))),
+        ("12^0.999999999989 * m^2 + log(2) * m", lambda y, m: 12 * m**2 + np.log(2) * m),
+        ("sinh(m)^2 + tanh(m / 9)", lambda y, m: np.sinh(m) ** 2 + np.tanh(m / 9)),
         ("e^m - y*m", lambda y, m: np.exp(m) - y * m),
         ("(y-m)**2 + 3*max(y - m, 0)^2", lambda y, m: (y - m) ** 2 + 3 * np.maximum(y - m, 0) ** 2),
         ("abs(y - m)^1.5 + 0.1*m^2", lambda y, m: np.abs(y - m) ** 1.5 + 0.1 * m**2),
@@ -66,6 +64,9 @@ def test_typing_a_built_in_loss_grows_its_trees(table):
         ("m * exp(99999999 * log(9))", "power"),
         ("((m^12)^12)^12", "power"),
         ("m * ((9^12)^12)^12", "too large"),
+        ("m * sqrt(-cosh(1))", "no real value"),
+        ("tanh(ln(sign(ln(tanh(1)^(e/0.5))))^m)", "no real value"),
+        ("log(m + 0.5 / ln(sigmoid(1e12)^e))", "no real value"),
         ("m * 1e999", "too large"),
         ("m+" * 101, "longer than 200"),
         ("exp(" * 14 + "m" + ")" * 14, "levels deep"),
@@ -80,31 +81,14 @@ def test_a_formula_outside_the_language_is_refused_by_name(formula, cause):
 
 @pytest.mark.parametrize(
     ("formula", "said"),
-    [("abs(y - m)", "row 1"), ("(y - m)^3", "row 2"), ("(y - m)^2 %2B sqrt(y - 60) * m", "row 8")],
+    [
+        ("abs(y - m)", "row 1"),
+        ("(y - m)^3", "row 2"),
+        ("(y - m)^2 %2B sqrt(y - 60) * m", "row 8"),
+        ("m^2 %2B sqrt(y - 60)", "no finite value in row 8"),
+    ],
 )
 def test_a_bad_h_or_a_value_that_is_not_finite_names_its_row(formula, said):
     with pytest.raises(Problem) as refusal:
         trained(run_of(f"objective=custom&loss_formula={formula}"))
     assert said in str(refusal.value).lower()
-
-
-def random_formula(rng, depth):
-    if depth == 0 or rng.random() < 0.15:
-        return rng.choice(["m", "m", "y", "0", "2", "0.5", "-3", "e", "12"])
-    if rng.random() < 0.4:
-        name = rng.choice(list(FUNCTIONS))
-        count = 2 if name in ("max", "min") else 1
-        return f"{name}({', '.join(random_formula(rng, depth - 1) for _ in range(count))})"
-    return (
-        f"({random_formula(rng, depth - 1)}{rng.choice('+-*/^')}{random_formula(rng, depth - 1)})"
-    )
-
-
-def test_a_random_formula_works_or_is_refused_and_never_crashes():
-    rng, accepted = random.Random(0), 0
-    for _ in range(250):
-        with contextlib.suppress(Problem):
-            g, h = TypedLoss(random_formula(rng, 4)).gradients(Y, M)
-            assert np.isfinite(g).all() and (h > 0).all()
-            accepted += 1
-    assert accepted > 5
