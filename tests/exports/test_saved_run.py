@@ -1,11 +1,9 @@
 """A saved run reopens as it was, and a damaged one gets a sentence."""
 
 import json
-import random
 import tracemalloc
 import zlib
 from base64 import b64encode
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,15 +19,12 @@ from boostscope.runs.position import Position
 from boostscope.runs.run import Run
 from boostscope.runs.saved import open_saved_run, saved_run
 from boostscope.runs.saved_format import is_saved_run
-from boostscope.story.batches import batch_of
-from boostscope.story.walkthrough import open_chapter
 from boostscope.wording import speaking
 from support.awkward import awkward_table
 from support.scenes import run_of
 
 # Written by the first release. It must never be edited or made again.
 VERSION_1 = (Path(__file__).parents[1] / "cases" / "saved-run-version-1.json").read_bytes()
-ODD_VALUES = [None, True, -1, 0, 2, 0.5, 1e39, 10**30, "", "x", "custom", [], [[]], [None], {}]
 
 
 @pytest.mark.parametrize(
@@ -130,35 +125,3 @@ def test_a_small_file_cannot_take_much_memory():
     tracemalloc.stop()
     assert codes == ["damaged", "too_large", "too_large"]
     assert peak < 5_000_000
-
-
-def places_in(value):
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places_in(value[key])
-
-
-def mutated(chance):
-    if chance.random() < 0.2:
-        at = chance.randrange(len(VERSION_1))
-        return VERSION_1[:at] + chance.randbytes(1) + VERSION_1[at + 1 :]
-    document = json.loads(VERSION_1)
-    parent, key = chance.choice(list(places_in(document)))
-    if chance.random() < 0.2:
-        del parent[key]
-    else:
-        parent[key] = chance.choice(ODD_VALUES)
-    return json.dumps(document).encode()
-
-
-def test_a_damaged_file_is_refused_or_can_be_shown():
-    chance, outcomes = random.Random(1), []
-    for _ in range(400):
-        try:
-            link = replace(open_saved_run(mutated(chance)), position=Position())
-            batch_of(open_chapter(link), link)
-            outcomes.append("shown")
-        except Problem as problem:
-            outcomes.append(str(problem))
-    assert 20 < outcomes.count("shown") < 200

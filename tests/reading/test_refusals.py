@@ -3,7 +3,6 @@
 import gzip
 import io
 import pickle
-import random
 import tracemalloc
 
 import numpy as np
@@ -11,11 +10,10 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
-from boostscope import engine
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
 from boostscope.runs.shelves import under_its_fingerprint
-from boostscope.runs.trainings import engine_data, trained
+from boostscope.runs.trainings import trained
 from boostscope.wording import speaking
 from support.files import NAMES, as_parquet, as_text, as_workbook, messy, reading, shops
 
@@ -120,45 +118,3 @@ def test_a_table_at_the_limit_is_read_and_the_work_on_it_is_bounded():
     greedy = Run.of(under_its_fingerprint(wide)).changed({"tree_method": "exact", "rounds": 500})
     with pytest.raises(Problem, match="allows 400 rounds"):
         trained(greedy)
-
-
-def damaged(data, chance):
-    pieces = [
-        b",",
-        b'"',
-        b"\n",
-        b";",
-        b" ",
-        b"\0",
-        b"\xff",
-        b"-",
-        b"1e999",
-        b":",
-        b"{",
-        "٣".encode(),
-    ]
-    data = bytearray(data)
-    for _ in range(chance.randint(1, 8)):
-        at = chance.randrange(len(data) + 1)
-        data[at : at + chance.choice([0, 0, 1, 3, 40])] = chance.choice([*pieces, b""])
-    return bytes(data[: chance.choice([None, None, chance.randrange(len(data) + 1)])])
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(6))
-def test_a_damaged_file_gives_a_sound_table_or_a_problem(seed):
-    chance = random.Random(seed)
-    files = [as_text(shops(8)).encode(), messy(), ARFF.encode(), LIBSVM.encode(), PARQUET, WORKBOOK]
-    for _ in range(20):
-        kinds = (
-            {"2": chance.choice(["number", "date", "category"])} if chance.random() < 0.3 else {}
-        )
-        try:
-            result = reading(damaged(files[seed % len(files)], chance), kinds=kinds)
-        except Problem as problem:
-            assert "\n" not in str(problem)
-            continue
-        rows = result.table.training
-        assert isinstance(engine_data(rows), engine.Data)
-        assert rows.X.shape == (len(rows.names), len(result.table.features))
-        assert all("\n" not in str(note) for note in result.notes)

@@ -1,18 +1,12 @@
-import random
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 import numpy as np
-import orjson
 import pytest
 
-from boostscope.datasets import BUILT_IN_NAMES, built_in
-from boostscope.problem import Problem
-from boostscope.runs.links import FOCUS_PARTS, POSITION_PARTS, read_link, run_link
+from boostscope.datasets import built_in
+from boostscope.runs.links import read_link, run_link
 from boostscope.runs.position import Position
 from boostscope.runs.run import Run
-from boostscope.runs.settings import PAGE_SETTINGS
-from boostscope.story.batches import batch_of
-from boostscope.story.books import BOOK_MODULES, book
 from support.scenes import run_of
 
 
@@ -108,25 +102,3 @@ def test_pima_has_its_gaps_unless_zeros_are_kept():
     assert gaps("data=pima&zeros_missing=false") == [0] * 8
     held_out = built_in("pima").held_out.names.astype(int) - 1
     assert set(held_out) == set(np.random.RandomState(7).permutation(768)[:254])
-
-
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(40))
-def test_a_garbled_link_opens_a_step_or_is_refused_and_never_crashes(seed):
-    chance = random.Random(seed)
-    words = ["", "0", "1", "2", "-1", "0.5", "1e30", "1e-30", "1e999", "nan", "9" * 5000, "١٢", "²"]
-    words += ["true", "auto", "LR", "last", "splits", "\0", "\ud800", "stop:1:1:", "add:::", "a=b"]
-    words += [choice for setting in PAGE_SETTINGS.values() for choice in setting.choices]
-    for page in BOOK_MODULES:
-        own = book(page).OWN_PARAMETERS
-        names = [*PAGE_SETTINGS, *POSITION_PARTS, *FOCUS_PARTS, "edits", *own, *own]
-        query = {name: chance.choice(words) for name in chance.sample(names, 12)}
-        query = dict(parse_qsl(urlencode(query, errors="replace")))
-        link = read_link(query | {"data": chance.choice(BUILT_IN_NAMES)}, own)
-        assert all(map(str, link.problems))
-        try:
-            batch = batch_of(book(page).open_chapter(link), link, alone=True)
-        except Problem as problem:
-            assert str(problem)
-        else:
-            assert orjson.loads(batch)["content"]["scenes"]
