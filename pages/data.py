@@ -11,8 +11,9 @@ from boostscope.datasets.limits import LIMITS
 from boostscope.pages import navigation
 from boostscope.pages.data_choices import kind_choice, main_choices, more_choices
 from boostscope.pages.data_desk import Desk, desk_of, put_on_desk
-from boostscope.pages.data_preview import note_list, preview_table, sentence, tag
+from boostscope.pages.data_preview import note_list, preview_table
 from boostscope.pages.data_ways import WAYS
+from boostscope.pages.markup import sentence, tag
 from boostscope.pages.visitor import keep
 from boostscope.problem import Problem
 from boostscope.runs.links import run_query

@@ -1,4 +1,4 @@
-"""How a table was read, as HTML. Streamlit's own labels are Markdown, which would alter names."""
+"""How a table was read, as HTML."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,23 +8,11 @@ import numpy as np
 from boostscope.datasets.reading import Field, Preview, Reading
 from boostscope.datasets.reading.dates import DAY
 from boostscope.datasets.reading.source import shortened
+from boostscope.pages.markup import scrolling_region, tag
 from boostscope.story.numbers import typeset
 from boostscope.wording import text
 
 ROWS_SHOWN, MOST_CELLS_SHOWN = 50, 8_000
-
-
-def tag(name: str, content: str, look: str = "", **attributes: str) -> str:
-    """`content` is HTML already."""
-    attributes |= {"class": look} if look else {}
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items()
-    )
-    return f"<{name}{written}>{content}</{name}>"
-
-
-def sentence(words: object, look: str = "", role: str = "status") -> str:
-    return tag("p", escape(str(words)), look, role=role)
 
 
 def value_as_read(field: Field, value: float) -> str:
@@ -71,8 +59,7 @@ def preview_table(preview: Preview, result: Reading | None) -> str:
     heads += "".join(map(head, preview.fields, looks))
     count = min(len(preview.lines), ROWS_SHOWN, MOST_CELLS_SHOWN // len(preview.fields))
     table = tag("thead", tag("tr", heads)) + tag("tbody", "".join(map(line, range(count))))
-    label = text("data.first_rows")
-    return tag("div", tag("table", table), "preview", role="region", aria_label=label, tabindex="0")
+    return scrolling_region(tag("table", table), "preview", text("data.first_rows"))
 
 
 def note_list(notes: Sequence[object]) -> str:

@@ -14,7 +14,7 @@ from boostscope.wording import LANGUAGE, speaking, text
 def show() -> None:
     link = address.current_link()
     with bar():
-        wants_worksheet = st.button(text("lessons.bar.worksheet"))
+        wants_worksheet = st.button(text("lessons.bar.worksheet"), key="worksheet")
         homework = st.popover(text("lessons.bar.homework"), key="homework", on_change="rerun")
         if homework.open:
             with homework:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from boostscope.pages.language import speak_visitors_language
+from boostscope.pages.markup import scrolling_region
 from boostscope.pages.settings_bar import table_titles
 from boostscope.pages.visitor import current_visitor
 from boostscope.problem import Problem
@@ -14,7 +15,6 @@ from boostscope.story.lessons.sheet_questions import QUESTIONS, tasks_of
 from boostscope.wording import text
 
 USUAL_QUESTIONS = ("gradients", "root", "scan", "best", "leaves", "update")
-PREVIEW_HEIGHT = 520
 
 
 def worksheet_dialog(run: Run) -> None:
@@ -56,7 +56,8 @@ def worksheet_form(run: Run) -> None:
     kinds = {"worksheet": False, "key": True}
     tabs = preview.tabs([text(f"worksheet.form.{kind}") for kind in kinds])
     for tab, (kind, is_key) in zip(tabs, kinds.items(), strict=True):
-        tab.container(height=PREVIEW_HEIGHT).html(sheet_html(sheet, tasks, is_key=is_key))
+        content, name = sheet_html(sheet, tasks, is_key=is_key), text(f"worksheet.form.{kind}")
+        tab.html(scrolling_region(content, "sheet-preview", name))
         choices.download_button(
             text(f"worksheet.form.download_{kind}"),
             sheet_file(sheet, tasks, is_key=is_key),

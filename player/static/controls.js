@@ -30,10 +30,11 @@ export class Controls {
     this.help = button("", { class: "link", onclick: () => player.glossary.open() });
     const aids = html("div", { class: "aids" }, this.present, this.help);
     this.bar = html("div", { class: "card transport" }, this.back, this.play, this.next, this.pace, this.scrubber, this.trees, aids);
-    NARROW.addEventListener("change", () => {
+    const showAnew = () => {
       this.chapter = null;
       if (player.step) this.show(player.step);
-    });
+    };
+    NARROW.addEventListener("change", showAnew, { signal: player.signal });
   }
 
   show({ chapter, index }) {

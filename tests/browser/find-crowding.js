@@ -44,7 +44,7 @@ export default () => {
 
   const boxes = [];
   const range = document.createRange();
-  const texts = document.createTreeWalker(layer ?? document.body, NodeFilter.SHOW_TEXT);
+  const texts = document.createTreeWalker(layer ?? document.querySelector(".presenting") ?? document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const { data, parentElement: element } = texts.currentNode;
     if (!data.trim() || element.closest(UNSEEN) || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
@@ -57,14 +57,19 @@ export default () => {
       const isUpright = element.matches("[transform*='rotate(-90']");
       const [across, down] = isUpright ? [(width - 0.8 * size) / 2, 0] : [0, Math.max(0, (height - 0.8 * size) / 2)];
       const box = partInView({ left: left + across, right: right - across, top: top + down, bottom: bottom - down }, element, words);
-      if (box) boxes.push({ ...box, words, sheet: element.closest(SHEETS) });
+      if (box) boxes.push({ ...box, words, text: texts.currentNode, sheet: element.closest(SHEETS) });
     }
+  }
+  // A node's frame hides whatever lies under it.
+  for (const node of layer ? [] : document.querySelectorAll(".canvas:not(.pane) .node")) {
+    const { left, top, right, bottom } = node.querySelector("rect").getBoundingClientRect();
+    boxes.push({ left, top, right, bottom, words: `node “${node.dataset.node}”`, sheet: null, node });
   }
   boxes.forEach((one, index) => {
     for (const other of boxes.slice(index + 1)) {
       const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
       const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
-      if (Math.min(across, down) > SLACK && one.sheet === other.sheet) faults.push(`${one.words} overlaps ${other.words}`);
+      if (Math.min(across, down) > SLACK && one.sheet === other.sheet && one.text !== other.text && !other.node?.contains(one.text ?? null)) faults.push(`${one.words} overlaps ${other.words}`);
     }
   });
   return [...new Set(faults)];

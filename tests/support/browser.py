@@ -119,7 +119,7 @@ class Walkthrough:
 
     def drawn(self):
         self.page.wait_for_selector(f"{PLAYER}[data-step]", timeout=MILLISECONDS_TO_START)
-        self.page.wait_for_selector(".st-key-notation button:visible")
+        self.page.wait_for_selector(".st-key-notation button", state="attached")
         self.next_frame()
         return self
 

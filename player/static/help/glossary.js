@@ -19,7 +19,7 @@ export class Glossary {
     });
     player.root.addEventListener("click", async ({ target }) => {
       const entry = await this.entryFor(target);
-      if (entry) player.stage.open("answer", html("section", {}, html("dl", {}, this.definition(entry))));
+      if (entry) player.stage.open("answer", html("section", {}, html("dl", {}, this.definition(entry))), entry.name);
     });
   }
 
@@ -60,6 +60,6 @@ export class Glossary {
     const label = words["labels.search"];
     const search = html("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => showMatches(search.value) });
     const ways = [button(words["labels.start_tour"], { onclick: () => startTour(player, words) }), pitfalls && button(words["labels.pitfalls"], { "data-act": pitfalls })];
-    player.stage.open("glossary", html("section", {}, html("h2", {}, words["labels.glossary"]), html("div", { class: "ways" }, search, ways), list));
+    player.stage.open("glossary", html("section", {}, html("h2", {}, words["labels.glossary"]), html("div", { class: "ways" }, search, ways), list), words["labels.glossary"]);
   }
 }

@@ -29,16 +29,16 @@ function cover(parent, answers) {
 export class Presenter {
   constructor(player) {
     Object.assign(this, { player, hidesAnswers: true });
-    const { root } = player;
+    const { root, signal } = player;
     this.buttons = {
       reveal: button("", { onclick: () => this.reveal() }),
       always_reveal: button("", { onclick: () => this.toggleHiding() }),
       leave: button("", { onclick: () => this.leave() }),
     };
     this.bar = html("div", { class: "presenter" }, Object.values(this.buttons));
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.leave());
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.leave(), { signal });
     // The page behind cannot be seen, so Tab must not lead into it.
-    document.addEventListener("focusin", ({ target }) => this.isOn && !root.contains(target) && root.focus({ preventScroll: true }));
+    document.addEventListener("focusin", ({ target }) => this.isOn && !root.contains(target) && root.focus({ preventScroll: true }), { signal });
     root.addEventListener("click", ({ target }) => {
       if (!this.isOn) return;
       if (target.closest(".covered, .asking .result")) this.reveal();

@@ -1,22 +1,20 @@
 // A finished tree with a small histogram in each node. One that is too large for its panel scrolls.
 
 import { button, clamp, classes, html, svg, textWidth } from "../dom.js";
+import { shortened } from "../shorten.js";
 import { layOut } from "../tree-layout.js";
 
 // The room across for a leaf, and down for a level. A split has the room of two leaves.
 const SLOT = { least: 70, most: 190 };
 const LEVEL = { least: 98, most: 150 };
 const EDGE_HEIGHT = 26;
-const LEAST_ZOOM = 0.5;
+const ZOOM = { least: 0.5, most: 1.5 };
 
 // Words are cut short before they get too small to read, but numbers never are.
 function fitted(text, size, room, { unit, family }, attributes) {
   const measure = (words) => textWidth(words, `600 ${size * unit}px ${family}`);
-  const [, name, rest = ""] = text.match(/^(.*?)( < .*)?$/s);
-  let letters = [...name].slice(0, 80);
-  const shown = () => letters.join("") + (letters.join("") === name ? "" : "…") + rest;
-  while (/\p{L}/u.test(name) && letters.length > 3 && measure(shown()) * 0.8 > room) letters = letters.slice(0, -1);
-  return svg("text", { ...attributes, style: `font-size:${size * unit * Math.min(1, room / measure(shown()))}px` }, shown());
+  const shown = shortened(text, room / 0.85, measure);
+  return svg("text", { ...attributes, style: `font-size:${size * unit * Math.min(1, room / measure(shown))}px` }, shown);
 }
 
 function drawHistogram({ roles, heights, solid, levels, cut, ends }, [left, top, width, height], stage) {
@@ -103,8 +101,8 @@ export class SpreadTree {
     const edges = panel.nodes.slice(1).map((node) => drawEdge(node, spots.get(node.path.slice(0, -1)), spots.get(node.path), stage));
     const nodes = panel.nodes.map((node) => drawNode(node, spots.get(node.path), stage));
     const size = { width: slots * slot, height: (levels - 1) * level + height + below };
-    const fitting = Math.min(1, pane.clientWidth / size.width, pane.clientHeight / size.height);
-    const zoom = stage.roomy ? Math.max(fitting, LEAST_ZOOM) : 1;
+    const fitting = Math.min(ZOOM.most, pane.clientWidth / size.width, pane.clientHeight / size.height);
+    const zoom = Math.max(fitting, stage.roomy ? ZOOM.least : 1);
     const frame = { width: Math.floor(size.width * zoom), height: Math.floor(size.height * zoom), viewBox: `0 0 ${size.width} ${size.height}` };
     pane.append(svg("svg", frame, edges.map(([line]) => line), nodes, edges.map(([, label]) => label)));
     if (fitting < 1 && !stage.roomy) body.append(button(stage.labels.whole_tree, { class: "link enlarge", onclick: () => stage.enlarge(panel) }));
