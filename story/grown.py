@@ -3,6 +3,7 @@
 import numpy as np
 
 from boostscope import engine
+from boostscope.datasets import Rows
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
 from boostscope.story.round_view import Values
@@ -20,6 +21,11 @@ def tree_of(run: Run, round_number: int = 1) -> TreeView:
 def bytes_of_forest(model: engine.Model) -> int:
     """A model lays its trees end to end in a copy, and then again as steps to walk."""
     return 2 * sum(tree.nodes.nbytes for tree in model.trees)
+
+
+def can_measure(metric: str, rows: Rows) -> bool:
+    """AUC needs both classes."""
+    return metric != "auc" or bool(rows.y.min() < rows.y.max())
 
 
 def best_round(scores: Values, metric: str, first: int = 0) -> int:

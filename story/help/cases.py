@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from boostscope.datasets import built_in
 from boostscope.runs.run import Run
 from boostscope.story.scene import Note, Step, visit
-from boostscope.wording import text
+from boostscope.wording import LANGUAGE, speaking, text
 
 Settings = Mapping[str, object]
 SMALL_LEAVES = {"min_child_weight": 0.0}
@@ -94,18 +95,19 @@ def kind_of(step: Step) -> str:
     return f"{step.stage}.{step.name.split('-')[0]}"
 
 
-def bites(name: str, run: Run, step: Step) -> bool:
-    if name == "softmax-hessian-doubled" and run.params.objective != "multi:softprob":
-        return False
-    return kind_of(step) in CASES[name].steps
+@cache
+def leads_from(kind: str, is_softmax: bool, language: str) -> tuple[tuple[str, str], ...]:
+    with speaking(language):
+        return tuple(
+            (text(f"pitfalls.{name}.question"), visit("pitfalls", f"step={name}"))
+            for name, case in CASES.items()
+            if kind in case.steps and (is_softmax or name != "softmax-hessian-doubled")
+        )
 
 
 def mismatch_notes(run: Run, step: Step) -> list[Note]:
     """A note that leads to the confusions that arise at this step, if there are any."""
-    leads = [
-        (text(f"pitfalls.{name}.question"), visit("pitfalls", f"step={name}"))
-        for name in CASES
-        if bites(name, run, step)
-    ]
-    question, answer = text("pitfalls.note.question"), text("pitfalls.note.answer")
-    return [Note(question, answer, leads=leads)] if leads else []
+    leads = leads_from(kind_of(step), run.params.objective == "multi:softprob", LANGUAGE.get())
+    if not leads:
+        return []
+    return [Note(text("pitfalls.note.question"), text("pitfalls.note.answer"), leads=leads)]

@@ -2,22 +2,14 @@
 
 import numpy as np
 
-from boostscope import engine
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import round_count, trained
+from boostscope.runs.trainings import round_count
+from boostscope.story.grown import model_of, tree_of
 from boostscope.story.numbers import show, show_setting
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
 FAR_VALUE = 100
-
-
-def tree_of(run: Run, round_index: int) -> TreeView:
-    return TreeView(run, engine.Replay(trained(run), round_index, 0))
-
-
-def model_of(run: Run) -> engine.Model:
-    return trained(run).model.up_to(round_count(run))
 
 
 def about_the_first_tree(view: TreeView) -> dict[str, float]:
@@ -43,7 +35,7 @@ def about_the_model(run: Run) -> dict[str, float]:
     model, rows = model_of(run), run.table.training
     if model.class_count > 1:
         return {}
-    last = tree_of(run, model.rounds - 1)
+    last = tree_of(run, model.rounds)
     means = model.importance("gain")
     squared = [np.sum((rows.y - model.predict(rows.X, rounds=n)) ** 2) for n in (0, model.rounds)]
     probes = model.predict(np.repeat([[np.nan], [FAR_VALUE]], model.feature_count, axis=1))
@@ -72,7 +64,7 @@ def about_early_stopping(run: Run) -> dict[str, float]:
 
 
 def facts_of(run: Run) -> dict[str, str]:
-    view = tree_of(run, 0)
+    view = tree_of(run)
     tree = view.tree
     numbers = about_the_first_tree(view) | about_the_model(run) | about_early_stopping(run)
     numbers |= {"p": view.predictions.values[0], "half_h": numbers["h"] / 2}

@@ -11,8 +11,9 @@ from boostscope.runs.run import Run
 from boostscope.runs.settings import write_value
 from boostscope.runs.trainings import round_count
 from boostscope.story.chapter import Chapter, Jump, Outline
+from boostscope.story.grown import model_of, tree_of
 from boostscope.story.help.cases import CASES, Case, kind_of
-from boostscope.story.help.facts import facts_of, model_of, tree_of
+from boostscope.story.help.facts import facts_of
 from boostscope.story.numbers import show_each
 from boostscope.story.panels import Cells, Grid, Tab
 from boostscope.story.pictures.grids import data_grid
@@ -29,14 +30,14 @@ def trees_on_offer(case: Case) -> list[tuple[str, Run, int]]:
     runs = case.runs
     if case.variant:
         (name,) = case.variant
-        return [(f"{name} = {write_value(run[name])}", run, 0) for run in runs]
-    rounds = range(round_count(runs[0]))
-    return [(text("labels.tree.numbered", number=index + 1), runs[0], index) for index in rounds]
+        return [(f"{name} = {write_value(run[name])}", run, 1) for run in runs]
+    rounds = range(1, round_count(runs[0]) + 1)
+    return [(text("labels.tree.numbered", number=number), runs[0], number) for number in rounds]
 
 
-def place_of(case: Case, run: Run, round_index: int) -> str:
+def place_of(case: Case, run: Run, round_number: int) -> str:
     """The walkthrough's step at which the case bites, or else the start of the round."""
-    chapter = chapter_at(run, Position(round_index + 1))
+    chapter = chapter_at(run, Position(round_number))
     kinds = [kind_of(step) for step in chapter.steps]
     return chapter.places[next((kinds.index(kind) for kind in case.steps if kind in kinds), 0)]
 
@@ -67,21 +68,22 @@ class PitfallsChapter(Chapter):
         case = CASES[name]
         offered = trees_on_offer(case)
         shown = min(focus.candidate or 0, len(offered) - 1)
-        _, run, round_index = offered[shown]
-        view = tree_of(run, round_index)
+        _, run, round_number = offered[shown]
+        view = tree_of(run, round_number)
         tabs = [Tab(tree[0], f"candidate={at}", at == shown) for at, tree in enumerate(offered)]
         tree = draw_finished_tree(view)
         tree = replace(tree, title=text("pitfalls.titles.tree"), tabs=tabs if tabs[1:] else ())
         rows = data_grid(view, Focus())
-        predicted = model_of(run).predict(view.rows.X, rounds=round_index + 1)
+        predicted = model_of(run).predict(view.rows.X, rounds=round_number)
         first_class = predicted.reshape(len(view.rows), -1)[:, 0]
-        rows.columns = [*rows.columns, Cells(text("pitfalls.titles.after"), show_each(first_class))]
+        after = Cells(text("pitfalls.titles.after"), show_each(first_class))
+        rows = replace(rows, columns=[*rows.columns, after])
 
         first, *others = map(facts_of, case.runs)
         values = first | {f"other_{fact}": value for run in others for fact, value in run.items()}
         scene = narrate(f"pitfalls.{name}", values, [self.questions(name), tree, rows])
         scene.sentence = f"**{text(f'pitfalls.{name}.question')}** {scene.sentence}"
-        request = visit("walkthrough", f"{run_link(run)}&{place_of(case, run, round_index)}")
+        request = visit("walkthrough", f"{run_link(run)}&{place_of(case, run, round_number)}")
         scene.actions = [Action(text("pitfalls.open"), request=request, is_main=True)]
         return scene
 
@@ -97,7 +99,7 @@ class PitfallsChapter(Chapter):
             ],
             labels=messages_in("player")
             | {"rounds": "", "scrubber": text("pitfalls.titles.questions")},
-            preamble=tree_of(self.run, 0).preamble,
+            preamble=tree_of(self.run).preamble,
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 
+from boostscope.datasets import Table, built_in
 from boostscope.experiments.systems.catalogue import EXPERIMENTS
 from boostscope.experiments.worker import WORKER, Job
 from boostscope.runs.links import Link
@@ -11,7 +12,7 @@ from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
 from boostscope.story.chapter import Chapter, Jump, Outline
 from boostscope.story.hood import cache, columns, disk, histograms, sketch, sparsity, threads
-from boostscope.story.hood.dozen import Dozen, Pictures, students_run
+from boostscope.story.hood.dozen import Dozen, Pictures
 from boostscope.story.hood.measuring import Attempt, experiment_behind, measuring_scene
 from boostscope.story.notation import definitions
 from boostscope.story.scene import Scene, Step
@@ -92,8 +93,13 @@ class HoodChapter(Chapter):
 
 
 @remembered(about(kilobytes=16))
-def dozen_of(run: Run) -> Dozen:
-    return Dozen(run)
+def dozen_of(table: Table, notation: str) -> Dozen:
+    return Dozen(Run.of(table).changed({"notation": notation}))
+
+
+@remembered(about(kilobytes=32))
+def before_any_experiment(dozen: Dozen) -> HoodChapter:
+    return HoodChapter(dozen, {})
 
 
 @remembered(about(kilobytes=64))
@@ -105,4 +111,5 @@ def drawn(dozen: Dozen, picture: Callable[[Dozen], Scene]) -> Scene:
 def open_chapter(link: Link) -> Chapter:
     """Of the link's run, only the notation matters here. The rest travels on to the other pages."""
     jobs = {name: job for name in EXPERIMENTS if (job := job_in(link, name))}
-    return HoodChapter(dozen_of(students_run(link.run.notation)), jobs)
+    dozen = dozen_of(built_in("students"), link.run.notation)
+    return HoodChapter(dozen, jobs) if jobs else before_any_experiment(dozen)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from boostscope import engine
-from boostscope.datasets import built_in
 from boostscope.engine.columns import ROW, sorted_columns
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
@@ -31,10 +30,6 @@ from boostscope.wording import text
 
 HOURS = 2
 ROOT, LEFT, RIGHT = 0, 1, 2
-
-
-def students_run(notation: str) -> Run:
-    return Run.of(built_in("students")).changed({"notation": notation})
 
 
 class Dozen:

@@ -5,13 +5,28 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from boostscope.engine.workers import CORES
-from boostscope.experiments.systems.outcome import Outcome, Verdict, compare
+from boostscope.experiments.systems.outcome import Outcome, compare
 from boostscope.experiments.systems.threads import Span
 from boostscope.story.hood.charts import rounded
+from boostscope.story.hood.remarks import (
+    against_memory,
+    against_point,
+    listed,
+    point_remarks,
+    ratio_values,
+    remark_on,
+)
 from boostscope.wording import text
 
 # A loss does not jitter as a timing does, so a smaller difference counts.
 LEAST_LOSS_RATIO = 1.01
+# By whether the smallest blocks, and the largest, were clearly slower than the best.
+BLOCK_GLOSSES = {
+    (True, True): "gloss",
+    (False, True): "gloss_small",
+    (True, False): "gloss_large",
+    (False, False): "gloss_flat",
+}
 
 
 @dataclass(frozen=True)
@@ -23,28 +38,6 @@ class Finding:
     gloss: str = "gloss"
     # For the table, by side and point.
     remarks: dict[tuple[str, float], str] = field(default_factory=dict)
-
-
-def remark(verdict: Verdict, ours: float, theirs: float, kind: str = "time") -> str:
-    ratio = max(ours, theirs) / min(ours, theirs)
-    return text(
-        f"hood.{kind}.{verdict}", ratio=f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 20 else 0}f}"
-    )
-
-
-def remark_on(outcome: Outcome, side: str, other: str, at: float, kind: str = "time") -> str:
-    medians = outcome.median(side, at), outcome.median(other, at)
-    return remark(outcome.verdict(side, other, at), *medians, kind)
-
-
-def ratio_values(off: float, on: float) -> dict[str, str]:
-    # A comma between thousands would read as a list in a formula.
-    numbers = {"off": off, "on": on, "ratio": off / on}
-    return {name: rounded(number).replace(",", "") for name, number in numbers.items()}
-
-
-def listed(points: list[int]) -> str:
-    return text("hood.separator").join(f"{point:,}" for point in points)
 
 
 def on_and_off(outcome: Outcome, kind: str = "time") -> Finding:
@@ -71,18 +64,6 @@ def subtraction(outcome: Outcome) -> Finding:
     rows_off, rows_on = (f"{count:,}".replace(",", "{,}") for count in (off, on))
     finding.values.update(saved=f"{1 - on / off:.0%}", rows_off=rows_off, rows_on=rows_on)
     return finding
-
-
-def against_point(outcome: Outcome, base: int) -> dict[int, Verdict]:
-    points = [at for at in outcome.experiment.points if at != base]
-    return {at: compare(outcome.values("on", at), outcome.values("on", base)) for at in points}
-
-
-def point_remarks(outcome: Outcome, base: int) -> dict[tuple[str, float], str]:
-    return {
-        ("on", at): remark(verdict, outcome.median("on", at), outcome.median("on", base))
-        for at, verdict in against_point(outcome, base).items()
-    }
 
 
 def threads(outcome: Outcome) -> Finding:
@@ -119,15 +100,7 @@ def blocks(outcome: Outcome) -> Finding:
     values = ratio_values(outcome.median("on", worst), outcome.median("on", best))
     verdicts = against_point(outcome, best)
     small, large = (verdicts.get(end) == "higher" for end in (points[0], points[-1]))
-    gloss = (
-        "gloss"
-        if small and large
-        else "gloss_small"
-        if large
-        else "gloss_large"
-        if small
-        else "gloss_flat"
-    )
+    gloss = BLOCK_GLOSSES[small, large]
     sentence = "pays" if verdicts[worst] == "higher" else "unpaid"
     values |= {"at": f"{best:,}", "worst": f"{worst:,}"}
     return Finding(sentence, values, gloss, point_remarks(outcome, best))
@@ -148,27 +121,16 @@ def candidates(outcome: Outcome) -> Finding:
         for side in ("global", "local")
         for at in points
     }
-    # The fewest candidates from which on a side is no worse than the exact search.
-    enough = {
-        side: next(
-            (
-                at
-                for at in points
-                if all(verdicts[side, more] != "higher" for more in points if more >= at)
-            ),
-            None,
-        )
-        for side in ("global", "local")
-    }
+
+    def needs(side: str) -> str:
+        """The fewest candidates from which on the side is no worse than the exact search."""
+        worse = max((at for at in points if verdicts[side, at] == "higher"), default=0)
+        return next((str(at) for at in points if at > worse), f"> {points[-1]}")
+
     values = {side: rounded(outcome.median(side, points[0])) for side in outcome.experiment.sides}
-    values |= {f"{side}_needs": str(at or f"> {points[-1]}") for side, at in enough.items()}
+    values |= {f"{side}_needs": needs(side) for side in ("global", "local")}
     remarks = {line: text(f"hood.loss.{verdict}") for line, verdict in verdicts.items()}
     return Finding("pays", values | {"at": str(points[0])}, remarks=remarks)
-
-
-def against_memory(outcome: Outcome, kind: str) -> dict[tuple[str, float], str]:
-    sides = outcome.experiment.sides[1:]
-    return {(side, 0): remark_on(outcome, side, "memory", 0, kind) for side in sides}
 
 
 def memory(outcome: Outcome) -> Finding:

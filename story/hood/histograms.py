@@ -17,6 +17,7 @@ from boostscope.story.hood.strips import SLOTS, Strips
 from boostscope.story.numbers import show
 from boostscope.story.panels import Cells, Grid
 from boostscope.story.scene import Scene
+from boostscope.story.sums import written_sum
 from boostscope.wording import text
 
 BINS, SHARDS = 4, 3
@@ -99,16 +100,12 @@ def build(dozen: Dozen) -> Scene:
     values = {
         "cut": show(binned.cuts[top - 1]),
         "feature": dozen.feature,
-        "terms": terms(dozen.g[rows]),
+        "terms": written_sum(dozen.g[rows]),
         "G": show(messages[0]["g"][top]),
         "H": show(messages[0]["h"][top]),
     }
     roles = ["chosen" if row in rows else "ink" for row in dozen.rows]
     return picture("build", values, strips, binned.grid(roles), BUILDING)
-
-
-def terms(numbers: Array) -> str:
-    return "+".join(f"({show(number)})" if number < 0 else show(number) for number in numbers)
 
 
 def summed_strips(binned: Binned, role: str | Sequence[str]) -> tuple[Strips, list[Array]]:
@@ -126,7 +123,7 @@ def add(dozen: Dozen) -> Scene:
     values = {
         "cut": show(binned.cuts[top - 1]),
         "feature": dozen.feature,
-        "terms": terms(np.array([cells["g"][top] for cells in messages])),
+        "terms": written_sum(cells["g"][top] for cells in messages),
         "G": show(added_up(messages)["g"][top]),
     }
     return picture("add", values, strips, binned.grid(), ADDING)

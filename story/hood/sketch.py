@@ -12,6 +12,7 @@ from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Boxes, Chart, Line, Mark, Plot
 from boostscope.story.pictures.axes import number_axis
 from boostscope.story.scene import Scene
+from boostscope.story.sums import written_sum
 from boostscope.wording import text
 
 # Under squared error, a row's h is its sample weight. These make the rows weigh differently.
@@ -100,8 +101,8 @@ def weights(dozen: Dozen) -> Scene:
     middle = len(truth) // 2
     values = {
         "value": show(truth.values[middle]),
-        "terms": "+".join(
-            show(WEIGHTS[row]) for row in dozen.column if dozen.hours[row] < truth.values[middle]
+        "terms": written_sum(
+            WEIGHTS[row] for row in dozen.column if dozen.hours[row] < truth.values[middle]
         ),
         "rank": show(truth.rank_min[middle]),
         "total": show(truth.total),

@@ -2,13 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from textwrap import dedent
 from typing import Any
 
 from boostscope.story.panels import Tab
-
-MOST_LINES = 7
 
 
 @dataclass(eq=False)
@@ -37,6 +36,10 @@ class Quote:
     lit: Sequence[str] = ()
 
     def panel(self, title: str) -> Source:
+        return replace(self.untitled, title=title)
+
+    @cached_property
+    def untitled(self) -> Source:
         function = inspect.unwrap(self.function)
         lines, number = inspect.getsourcelines(function)
         start = line_with(self.first, lines)
@@ -44,7 +47,7 @@ class Quote:
         file = function.__module__.removeprefix("boostscope.").replace(".", "/") + ".py"
         parted = [line.partition("# ") for line in dedent("".join(lines)).splitlines()]
         return Source(
-            title,
+            "",
             f"{file}:{number + start}",
             number + start,
             [(code, sign + comment) for code, sign, comment in parted],

@@ -11,11 +11,12 @@ from boostscope.runs.memory import about, remembered
 from boostscope.runs.position import LAST, Focus, Position
 from boostscope.runs.run import Run
 from boostscope.story.chapter import Chapter, Jump, Outline
-from boostscope.story.lessons.files import LESSON_FILES, RECAP, Lesson, StepText, course
+from boostscope.story.lessons.files import LESSON_FILES, RECAP, course
 from boostscope.story.lessons.further import further_reading
 from boostscope.story.lessons.panels import Contents, ContentsLine, LessonScene, Prose, labels_of
+from boostscope.story.lessons.records import Lesson, StepText
 from boostscope.story.lessons.scenes import exercise_scene, key_of, told_scene
-from boostscope.story.notation import Notation
+from boostscope.story.notation import Notation, definitions
 from boostscope.story.scene import Action, Scene, Step
 from boostscope.wording import messages_in, template, text
 
@@ -45,14 +46,12 @@ class LessonChapter(Chapter):
         super().__init__(run, number, 1, list(self.unfolded_steps()))
 
     def unfolded_steps(self) -> Iterator[Step]:
-        """A derivation takes a step for each of its lines."""
         stage = ""
         for step, start in zip(self.lesson.step, self.starts, strict=False):
             if step.part or not stage:
                 stage = step.name
                 self.parts[stage] = step.part or text("labels.stages.start")
-            for line in range(1, len(step.line) + 1) or [0]:
-                name = f"{step.name}-{line}" if line > 1 else step.name
+            for line, name in enumerate(step.names, start=bool(step.line)):
                 yield Step(stage, name, partial(self.told, step, line, start))
         self.parts[RECAP] = text("lessons.titles.recap")
         yield Step(RECAP, RECAP, self.recap)
@@ -76,11 +75,11 @@ class LessonChapter(Chapter):
     def recap(self, focus: Focus) -> Scene:
         points = Prose(text("lessons.titles.points"), self.lesson.recap.strip().splitlines())
         scene = LessonScene(
-            template("lessons.end.sentence"),
+            template("lessons.end.sentence" if points.paragraphs else "lessons.end.bare"),
             "",
             template("lessons.end.gloss"),
             {"title": self.lesson.title},
-            [points, self.contents()],
+            [points, self.contents()] if points.paragraphs else [self.contents()],
         )
         return self.with_menus(scene, focus, self.starts[-1])
 
@@ -92,6 +91,8 @@ class LessonChapter(Chapter):
             NOTES: f"{notes} · {clock(start)}" if self.lesson.is_timed else notes,
             CONTENTS: text("lessons.titles.contents"),
         }
+        if not (self.lesson.notes.strip() or self.lesson.is_timed):
+            del labels[NOTES]
         scene.actions = [
             Action(label, Focus(candidate=focus.candidate, view=view).query)
             for view, label in labels.items()
@@ -149,7 +150,7 @@ class LessonChapter(Chapter):
             before=Position(number - 1, step=LAST).query if number - 1 in reachable else None,
             after=dict.fromkeys(("step", "stage", "tree"), following) if leads_on else None,
             labels=messages_in("player") | labels_of("player"),
-            preamble="".join(rf"\def\{name}{{{body}}}" for name, body in macros.items()),
+            preamble=definitions(macros),
             milliseconds_a_step=MILLISECONDS_A_STEP,
         )
 

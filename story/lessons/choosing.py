@@ -27,6 +27,8 @@ def validation_curve(
     run: Run, label: str, tried: Sequence[float], scores: Sequence[Score], folds: int
 ) -> tuple[Chart, Values]:
     outcomes, metric = outcomes_of(scores, folds), metric_of(run)
+    if problems := [outcome.problem for outcome in outcomes if outcome.problem]:
+        raise problems[0]
     means, best = [outcome.mean for outcome in outcomes], best_of(outcomes, metric) or 0
     name = text(f"metrics.{metric}.name")
     marks = [

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from boostscope.problem import Problem
+from boostscope.experiments.selection import strongest_first
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import round_count, trained
-from boostscope.story.notation import scale_of
+from boostscope.story.model.importance import importances_of
+from boostscope.story.model.subject import trained_subject
 from boostscope.story.panels import Cells, Chart, Grid
 from boostscope.story.pictures.marks import bar_chart
 from boostscope.story.round_view import RoundView
@@ -21,8 +21,7 @@ def per_cent(part: float, whole: float) -> str:
 def confusion(view: RoundView) -> tuple[Grid, Values]:
     """The held-out rows of a table with two classes, after the view's round."""
     rows, classes = view.table.held_out, view.table.target.categories
-    if not rows or len(classes) != 2:
-        raise Problem("problems.nothing_held_out", table=view.table.name)
+    assert rows
     says_yes = view.training.model.up_to(view.round_index + 1).predict(rows.X) > 0.5
     counts = np.bincount(2 * rows.y.astype(np.intp) + says_yes, minlength=4).tolist()
     cleared, alarms, missed, found = counts
@@ -54,10 +53,8 @@ def rates(view: RoundView) -> tuple[Chart, Values]:
 
 
 def importance(run: Run, kind: str) -> tuple[Chart, Values]:
-    amounts = trained(run).model.up_to(round_count(run)).importance(kind)
-    if kind == "gain":
-        amounts = scale_of(run.notation) * amounts
-    order = np.argsort(-amounts, kind="stable").tolist()
+    amounts = importances_of(trained_subject(run)).amounts[kind]
+    order = strongest_first(amounts).tolist()
     names = [run.table.features[feature].name for feature in order]
     roles = ["chosen", *["faint"] * (len(order) - 1)]
     chart = bar_chart(text(f"lessons.importance.{kind}"), "", names, amounts[order].tolist(), roles)

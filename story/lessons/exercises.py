@@ -9,6 +9,7 @@ from itertools import combinations
 from zlib import crc32
 
 from boostscope.problem import Problem
+from boostscope.story.grown import tree_of
 from boostscope.story.lessons import (
     leaf_exercises,
     model_exercises,
@@ -16,7 +17,7 @@ from boostscope.story.lessons import (
     split_exercises,
 )
 from boostscope.story.lessons.panels import Verdict
-from boostscope.story.lessons.practice import Draw, Exercise, tree_of
+from boostscope.story.lessons.practice import Draw, Exercise
 from boostscope.wording import text
 
 VARIANTS = 40

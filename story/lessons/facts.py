@@ -1,29 +1,32 @@
 """Numbers that a lesson's argument needs, beyond those that the walkthrough's step shows."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from boostscope.story.lessons.sources import Source
 from boostscope.story.numbers import show
 from boostscope.story.pictures.row_charts import wishes
-from boostscope.story.round_view import RoundView
+from boostscope.story.round_view import Indices, RoundView
+from boostscope.story.scan import Scan
+from boostscope.story.sums import written_sum
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
-
-def bracketed(number: float) -> str:
-    return f"({show(number)})" if number < 0 else show(number)
+Sums = tuple[float, float]
 
 
-def written_sum(terms: Iterable[float]) -> str:
-    """Such as "5 + (−3) + 2"."""
-    first, *others = list(terms) or [0]
-    return " + ".join([show(first), *map(bracketed, others)])
+def sides_of(scan: Scan, candidate: int) -> tuple[Sums, Sums]:
+    found = scan.found
+    left = found.left_g[candidate], found.left_h[candidate]
+    return left, (found.right_g[candidate], found.right_h[candidate])
 
 
-def names_of(view: RoundView, rows: Iterable[int]) -> str:
-    return text("lessons.between_names").join(view.row_name(row) for row in rows)
+def terms_of(view: RoundView, rows: Indices) -> dict[str, str]:
+    """The rows by name, and the sums of their g and of their h written out."""
+    return {
+        "members": text("lessons.between_names").join(map(view.row_name, rows.tolist())),
+        "g_terms": written_sum(view.g.values[rows].tolist()),
+        "h_terms": written_sum(view.h.values[rows].tolist()),
+    }
 
 
 def total_loss(view: RoundView, *, after: bool) -> float:
@@ -64,9 +67,7 @@ def about_tree(view: TreeView) -> dict[str, float]:
 
 
 def about_node(view: TreeView, node: int) -> dict[str, float]:
-    numbers = {
-        "lowest": -view.similarity(node) / 2,
-    }
+    numbers = {"lowest": -view.similarity(node) / 2}
     if view.tree.left[node] >= 0:
         left, right = map(view.similarity, view.children(node))
         numbers |= {
@@ -85,8 +86,4 @@ def facts_of(source: Source) -> dict[str, str]:
     rows = view.node_rows(source.node)
     numbers = about_node(view, source.node) | (about_tree(view) if view.class_count == 1 else {})
     numbers["request"] = wishes(view)[source.row]
-    return {name: show(number) for name, number in numbers.items()} | {
-        "members": names_of(view, rows.tolist()),
-        "g_terms": written_sum(view.g.values[rows].tolist()),
-        "h_terms": written_sum(view.h.values[rows].tolist()),
-    }
+    return {name: show(number) for name, number in numbers.items()} | terms_of(view, rows)

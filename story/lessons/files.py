@@ -3,112 +3,46 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from boostscope.problem import Problem
 from boostscope.runs.links import NAME
+from boostscope.story.lessons.records import Lesson, LineText, StepText, record_of
 from boostscope.wording import LANGUAGE, LANGUAGES
 
 # A teacher's own lessons are appended when the server starts.
 LESSON_FILES = sorted((Path(__file__).parent / "course").glob("*.toml"))
 # The name of the step that ends every lesson.
 RECAP = "recap"
-Record = TypeVar("Record", "LineText", "StepText", "Lesson")
+MOST_KILOBYTES, MOST_STEPS, MOST_PANELS, MOST_LINES, MOST_OTHER_SOURCES = 200, 100, 3, 8, 8
 
 
-@dataclass(frozen=True)
-class LineText:
-    """One line of a derivation."""
-
-    why: str = ""
-    symbols: str = ""
-    numbers: str = ""
-
-
-@dataclass(frozen=True)
-class StepText:
-    name: str = ""
-    # Begins a new part of the lesson.
-    part: str = ""
-    # A step of another lesson, as "lesson/step", to stand here.
-    use: str = ""
-    minutes: float = 0.0
-    say: str = ""
-    formula: str = ""
-    gloss: str = ""
-    # The walkthrough's steps that supply the numbers and pictures.
-    show: str = ""
-    also: dict[str, str] = field(default_factory=dict)
-    panels: list[int | str] = field(default_factory=list)
-    hide: list[str] = field(default_factory=list)
-    claims: list[str] = field(default_factory=list)
-    line: list[LineText] = field(default_factory=list)
-    choices: list[str] = field(default_factory=list)
-    right: int = 0
-    answer: str = ""
-    graded: bool = False
-    exercise: str = ""
-    # Further reading.
-    asides: list[str] = field(default_factory=list)
-    see: str = ""
-    pair: str = ""
-    page: str = ""
-
-    @property
-    def is_graded(self) -> bool:
-        return self.graded or bool(self.exercise)
-
-
-@dataclass(frozen=True)
-class Lesson:
-    name: str = ""
-    title: str = ""
-    minutes: float = 0.0
-    recap: str = ""
-    notes: str = ""
-    runs: dict[str, str] = field(default_factory=dict)
-    step: list[StepText] = field(default_factory=list)
-
-    @property
-    def is_timed(self) -> bool:
-        return any(step.minutes for step in self.step)
+def overruled(table: dict[str, Any], notation: str) -> dict[str, Any]:
+    """In the paper's notation, the entries under `paper` replace their namesakes."""
+    if not isinstance(paper := table.get("paper"), dict):
+        return table
+    usual = {name: part for name, part in table.items() if name != "paper"}
+    return usual | paper if notation == "paper" else usual
 
 
 def localised(value: Any, language: str, notation: str) -> Any:
-    """Picks one language wherever there are several, and lets a `paper` table overrule the rest."""
+    """Picks one language and one notation wherever there are several."""
     if isinstance(value, list):
         return [localised(part, language, notation) for part in value]
     if not isinstance(value, dict):
         return value
     if value and set(value) <= set(LANGUAGES):
         return value.get(language, next(iter(value.values())))
-    if isinstance(value.get("paper"), dict):
-        value = dict(value)
-        paper = value.pop("paper")
-        value |= paper if notation == "paper" else {}
-    return {name: localised(part, language, notation) for name, part in value.items()}
-
-
-def record_of(kind: type[Record], entries: Any, place: str) -> Record:
-    """Refuses an entry that the record lacks, or one of another type than its default."""
-    if not isinstance(entries, dict):
-        raise Problem("lessons.problems.wrong_type", place=place, entry=entries)
-    blank = kind()
-    for name, value in entries.items():
-        if name not in {each.name for each in fields(kind)}:
-            raise Problem("lessons.problems.unknown_entry", place=place, entry=name)
-        wanted = type(getattr(blank, name))
-        if not isinstance(value, (int, float) if wanted is float else wanted):
-            raise Problem("lessons.problems.wrong_type", place=place, entry=name)
-    return kind(**entries)
+    parts = overruled(value, notation).items()
+    return {name: localised(part, language, notation) for name, part in parts}
 
 
 def written_out(link: str, runs: Mapping[str, str]) -> str:
     """A link may be pasted whole, or begin with the name of a table or of one of the `runs`."""
-    first, joint, rest = str(link).rpartition("?")[2].partition("&")
+    first, joint, rest = link.rpartition("?")[2].partition("&")
     return f"{first if '=' in first else runs.get(first, f'data={first}')}{joint}{rest}"
 
 
@@ -116,16 +50,41 @@ def name_of(path: Path) -> str:
     return re.sub(r"^\d+-", "", path.stem)
 
 
+def entries_of(path: Path, language: str, notation: str) -> Any:
+    try:
+        if path.stat().st_size > 1024 * MOST_KILOBYTES:
+            raise Problem("lessons.problems.too_large", limit=MOST_KILOBYTES)
+        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        parts = overruled(entries, notation).items()
+        return {name: localised(part, language, notation) for name, part in parts}
+    except (OSError, ValueError, RecursionError) as error:
+        raise Problem("lessons.problems.unreadable", place=path.name, reason=error) from None
+
+
+def flaw_of(step: StepText) -> str | None:
+    """Names the message for the first rule that a step's entries break."""
+    panels = len(step.panels) + bool(step.line) + bool(step.answer)
+    flaws = {
+        "silent": not step.say.strip(),
+        "panels": not 1 <= panels <= MOST_PANELS,
+        "lines": len(step.line) > MOST_LINES,
+        "sources": len(step.also) > MOST_OTHER_SOURCES,
+        "prefix": not all(re.fullmatch(r"\w+", name, re.ASCII) for name in step.also),
+        "same": step.formula == "same" and not step.show,
+        "choices": bool(step.choices or step.graded)
+        and not (step.answer and 1 <= step.right <= len(step.choices)),
+    }
+    return None if step.exercise else next(filter(flaws.get, flaws), None)
+
+
 @cache
 def read_lesson(path: Path, language: str, notation: str) -> Lesson:
-    try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise Problem("lessons.problems.unreadable", place=path.name, reason=error) from None
-    entries = localised(entries, language, notation)
+    entries = entries_of(path, language, notation)
     lesson = record_of(Lesson, entries, path.name)
-    steps: list[StepText] = []
-    for number, written in enumerate(entries.get("step", ()), start=1):
+    if not (lesson.title.strip() and 1 <= len(lesson.step) <= MOST_STEPS):
+        raise Problem("lessons.problems.empty", place=path.name, limit=MOST_STEPS)
+    steps, taken = [], {RECAP}
+    for number, written in enumerate(entries["step"], start=1):
         place = f"{path.name} [{number}]"
         step = record_of(StepText, written, place)
         step = replace(
@@ -137,11 +96,13 @@ def read_lesson(path: Path, language: str, notation: str) -> Lesson:
         if step.use:
             own = {name: getattr(step, name) for name in [*written, "part"]}
             step = replace(step_at(step.use, language, notation, before=path)[1], **own)
-        if not re.fullmatch(NAME, step.name) or step.name in [RECAP, *(s.name for s in steps)]:
+        if any(name in taken or not re.fullmatch(NAME, name) for name in step.names):
             raise Problem("lessons.problems.bad_name", place=place, name=step.name)
+        if flaw := flaw_of(step):
+            limits = {"panels": MOST_PANELS, "lines": MOST_LINES, "sources": MOST_OTHER_SOURCES}
+            raise Problem(f"lessons.flaws.{flaw}", place=place, **limits)
+        taken.update(step.names)
         steps.append(step)
-    if not (lesson.title and steps):
-        raise Problem("lessons.problems.empty", place=path.name)
     return replace(lesson, name=name_of(path), step=steps)
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from boostscope.problem import Problem
 from boostscope.runs.position import Position
-from boostscope.story.lessons.files import StepText, step_at
+from boostscope.story.lessons.files import step_at
+from boostscope.story.lessons.records import StepText
 from boostscope.story.lessons.sources import link_in
 from boostscope.story.playground.pairs import PAIRS
 from boostscope.story.playground.sides import link_to
@@ -15,9 +16,9 @@ from boostscope.wording import LANGUAGE, has_message, text
 def further_reading(step: StepText, notation: str) -> list[Note]:
     page, _, query = step.page.partition("?")
     wanted = [f"notes.{name}.question" for name in step.asides]
-    wanted += [f"playground_pairs.{step.pair}.title"] if step.pair else []
     wanted += [f"page.names.{page}"] if page else []
-    if unknown := [key for key in wanted if not has_message(key)]:
+    unknown = [key for key in wanted if not has_message(key)]
+    if unknown := unknown + [step.pair] * (step.pair not in ("", *PAIRS)):
         raise Problem("lessons.problems.no_such_link", name=unknown[0])
 
     notes = [why(name) for name in step.asides]

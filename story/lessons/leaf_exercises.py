@@ -7,15 +7,14 @@ import numpy as np
 from boostscope import engine
 from boostscope.runs.links import Link
 from boostscope.runs.position import Focus, Position
+from boostscope.story.grown import tree_of
 from boostscope.story.lessons.facts import (
-    bracketed,
     leaf_price,
-    names_of,
     penalty,
     squared_weights,
-    written_sum,
+    terms_of,
 )
-from boostscope.story.lessons.practice import Draw, Exercise, rows_with, tree_of
+from boostscope.story.lessons.practice import Draw, Exercise, rows_with
 from boostscope.story.lessons.row_exercises import with_whole_leaves
 from boostscope.story.lessons.sources import Source
 from boostscope.story.lessons.trees import plain_tree
@@ -25,6 +24,7 @@ from boostscope.story.pictures.grids import feature_column, leaf_sums, node_grid
 from boostscope.story.scene import Spotlight
 from boostscope.story.stages.leaves import structure_score, unpenalised_weight
 from boostscope.story.stages.route import way_down
+from boostscope.story.sums import bracketed, written_sum
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -51,13 +51,7 @@ def tree_penalty(draw: Draw) -> Exercise | None:
 
 
 def about_leaf(view: TreeView, leaf: int) -> dict[str, str]:
-    rows = view.node_rows(leaf)
-    return view.about_node(leaf) | {
-        "members": names_of(view, rows.tolist()),
-        "g_terms": written_sum(view.g.values[rows].tolist()),
-        "h_terms": written_sum(view.h.values[rows].tolist()),
-        "count": str(len(rows)),
-    }
+    return view.about_node(leaf) | terms_of(view, view.node_rows(leaf))
 
 
 def leaf_weight(draw: Draw, view: TreeView) -> Exercise | None:

@@ -5,8 +5,9 @@ import numpy as np
 from boostscope.datasets import built_in
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
+from boostscope.story.grown import tree_of
 from boostscope.story.lessons.evaluation import confusion
-from boostscope.story.lessons.practice import Draw, Exercise, tree_of
+from boostscope.story.lessons.practice import Draw, Exercise
 from boostscope.story.stages.loss import curves_of, loss_chart, loss_grid
 
 ROUNDS_SHOWN = 11

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from boostscope.story.lessons.files import LineText
+from boostscope.story.lessons.records import LineText
 from boostscope.story.panels import Tab
 from boostscope.story.scene import Scene
 from boostscope.wording import messages_in

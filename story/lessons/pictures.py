@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from boostscope.runs.position import Focus, Position
-from boostscope.runs.run import Run
+from boostscope.problem import Problem
+from boostscope.runs.position import Focus
+from boostscope.story.grown import tree_of
 from boostscope.story.lessons import choosing, evaluation
 from boostscope.story.lessons.facts import penalty, total_loss
 from boostscope.story.lessons.sources import Source
@@ -15,10 +16,10 @@ from boostscope.story.numbers import count_of, show, show_signed
 from boostscope.story.panels import Boxes, Chart, Labels, Line, Mark, Panel, Plot, Points
 from boostscope.story.pictures.axes import extent, number_axis, slot_axis
 from boostscope.story.pictures.grids import data_grid
-from boostscope.story.pictures.marks import bar_chart, level, spot
+from boostscope.story.pictures.marks import MOST_BARS, bar_chart, level, spot
+from boostscope.story.round_view import RoundView
 from boostscope.story.stages.gradients import loss_chart
 from boostscope.story.tree_view import TreeView
-from boostscope.story.walkthrough import chapter_at
 from boostscope.wording import text
 
 Picture = tuple[Panel, dict[str, str]]
@@ -46,19 +47,13 @@ def guesses(source: Source) -> Picture:
     return Chart(text("lessons.titles.guesses"), x, [Plot(y, marks)]), {}
 
 
-def first_tree(run: Run) -> TreeView:
-    view = chapter_at(run, Position()).view
-    assert isinstance(view, TreeView)
-    return view
-
-
 def rival_trees(source: Source, *, with_penalty: bool) -> Picture:
     """A single leaf, the run's first tree and one that fits every row, under the run's λ and γ."""
     run, judge = source.run, source.view
     trees = {
-        "small": first_tree(run.changed({"min_child_weight": float(len(judge.rows))})),
-        "middle": first_tree(run),
-        "large": first_tree(run.changed({"gamma": 0.0, "reg_lambda": 0.0, "max_depth": 12})),
+        "small": tree_of(run.changed({"min_child_weight": float(len(judge.rows))})),
+        "middle": tree_of(run),
+        "large": tree_of(run.changed({"gamma": 0.0, "reg_lambda": 0.0, "max_depth": 12})),
     }
     values: dict[str, str] = {}
     totals = []
@@ -76,6 +71,8 @@ def two_steps(source: Source) -> Picture:
     """Where a gradient step and a Newton step take one row on its loss."""
     view, row = source.view, source.row
     g, h = view.g.values[row], view.h.values[row]
+    if g == 0 or h <= 0:
+        raise Problem("lessons.problems.unsuited_picture", panel="steps")
     chart = loss_chart(view, row, g, h)
     values: dict[str, str] = {}
     # The loss and its parabola, from just behind the start to beyond the longer step.
@@ -85,16 +82,15 @@ def two_steps(source: Source) -> Picture:
         x, y = np.asarray(line.x), np.asarray(line.y)
         ahead = (x - start) * np.sign(-g) > -0.1 * np.ptp(x)
         marks.append(replace(line, x=x[ahead], y=y[ahead]))
-    chart.x = number_axis(chart.x.label, x[ahead], margins=(0.02, 0.02))
-    plot.y = number_axis(plot.y.label, view.losses(row, x[ahead] - start), 0, margins=(0.1, 0.1))
+    x_axis = number_axis(chart.x.label, x[ahead], margins=(0.02, 0.02))
+    y_axis = number_axis(plot.y.label, view.losses(row, x[ahead] - start), 0, margins=(0.1, 0.1))
     marks += spot(start, view.losses(row, 0).item(), text("labels.before"), "model", "below")
     for name, step, role in (("descent", -g, "ink"), ("newton", -g / h, "chosen")):
         loss = view.losses(row, step).item()
         values |= {name: show(step), f"{name}_loss": show(loss)}
         label = text(f"lessons.legends.{name}")
         marks += spot(start + step, loss, label, role, "below")
-    plot.marks = marks
-    return chart, values
+    return replace(chart, x=x_axis, plots=[Plot(y_axis, marks)]), values
 
 
 def fit(source: Source) -> Picture:
@@ -114,20 +110,50 @@ def fit(source: Source) -> Picture:
     return Chart(title, number_axis(view.table.features[0].name, x), [Plot(y_axis, marks)]), {}
 
 
-PICTURES: dict[str, Callable[[Source], Picture]] = {
-    "data": lambda source: (data_grid(source.view, Focus()), {}),
-    "tree": lambda source: (plain_tree(source.tree_view, "values"), {}),
-    "weights": lambda source: (plain_tree(source.tree_view, "weights"), {}),
-    "shape": lambda source: (plain_tree(source.tree_view, "names"), {}),
-    "guesses": guesses,
-    "losses": lambda source: rival_trees(source, with_penalty=False),
-    "objectives": lambda source: rival_trees(source, with_penalty=True),
-    "steps": two_steps,
-    "fit": fit,
-    "confusion": lambda source: evaluation.confusion(source.view),
-    "rates": lambda source: evaluation.rates(source.view),
-    "by-weight": lambda source: evaluation.importance(source.run, "weight"),
-    "by-gain": lambda source: evaluation.importance(source.run, "gain"),
-    "selection": lambda source: choosing.selection(source.run),
-    "tuning": lambda source: choosing.tuning(source.run),
+def has_trees(view: RoundView) -> bool:
+    return isinstance(view, TreeView)
+
+
+def has_a_loss(view: RoundView) -> bool:
+    """One for each row, of its one margin."""
+    return view.class_count == 1 and not view.task.ranks
+
+
+def predicts_its_margin(view: RoundView) -> bool:
+    return view.task.margin == "ŷ"
+
+
+def has_rivals(view: RoundView) -> bool:
+    return has_trees(view) and has_a_loss(view) and view.lettered
+
+
+def has_a_curve(view: RoundView) -> bool:
+    return has_trees(view) and predicts_its_margin(view) and len(view.table.features) == 1
+
+
+def has_a_confusion(view: RoundView) -> bool:
+    return view.params.objective == "binary:logistic" and bool(view.table.held_out)
+
+
+def has_few_features(view: RoundView) -> bool:
+    return has_trees(view) and len(view.table.features) <= MOST_BARS
+
+
+# How each is drawn, and the runs that it suits.
+PICTURES: dict[str, tuple[Callable[[Source], Picture], Callable[[RoundView], bool]]] = {
+    "data": (lambda source: (data_grid(source.view, Focus()), {}), lambda _: True),
+    "tree": (lambda source: (plain_tree(source.tree_view, "values"), {}), has_trees),
+    "weights": (lambda source: (plain_tree(source.tree_view, "weights"), {}), has_trees),
+    "shape": (lambda source: (plain_tree(source.tree_view, "names"), {}), has_trees),
+    "guesses": (guesses, predicts_its_margin),
+    "losses": (lambda source: rival_trees(source, with_penalty=False), has_rivals),
+    "objectives": (lambda source: rival_trees(source, with_penalty=True), has_rivals),
+    "steps": (two_steps, has_a_loss),
+    "fit": (fit, has_a_curve),
+    "confusion": (lambda source: evaluation.confusion(source.view), has_a_confusion),
+    "rates": (lambda source: evaluation.rates(source.view), has_a_confusion),
+    "by-weight": (lambda source: evaluation.importance(source.run, "weight"), has_few_features),
+    "by-gain": (lambda source: evaluation.importance(source.run, "gain"), has_few_features),
+    "selection": (lambda source: choosing.selection(source.run), has_few_features),
+    "tuning": (lambda source: choosing.tuning(source.run), has_trees),
 }

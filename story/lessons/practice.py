@@ -6,11 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from boostscope import engine
 from boostscope.datasets.table import Column, lettered_table, named_column
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import trained
 from boostscope.story.panels import Grid, Panel
 from boostscope.story.pictures.grids import RowColumn, row_grid
 from boostscope.story.scene import Cursor, Spotlight
@@ -33,10 +31,6 @@ class Exercise:
     choices: Sequence[str] = ()
     cursor: Cursor | None = None
     spotlight: Spotlight = field(default_factory=Spotlight)
-
-
-def tree_of(run: Run, round_number: int = 1) -> TreeView:
-    return TreeView(run, engine.Replay(trained(run), round_number - 1))
 
 
 def rows_with(view: TreeView, *columns: RowColumn) -> Grid:

@@ -9,13 +9,15 @@ from boostscope.datasets.table import named_column
 from boostscope.runs.edits import WeightEdit
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
-from boostscope.story.lessons.facts import total_loss, written_sum
-from boostscope.story.lessons.practice import Draw, Exercise, rows_with, tree_of
+from boostscope.story.grown import tree_of
+from boostscope.story.lessons.facts import total_loss
+from boostscope.story.lessons.practice import Draw, Exercise, rows_with
 from boostscope.story.lessons.trees import plain_tree
 from boostscope.story.numbers import show
 from boostscope.story.pictures.grids import data_grid, numbers
 from boostscope.story.scene import Spotlight
 from boostscope.story.stages.gradients import loss_chart
+from boostscope.story.sums import written_sum
 from boostscope.story.tree_view import TreeView
 
 

@@ -8,14 +8,16 @@ from boostscope.runs.position import Focus
 from boostscope.story.batches import rows_on_show
 from boostscope.story.lessons.exercises import KINDS, VARIANTS, exercise_of, verdicts_on
 from boostscope.story.lessons.facts import facts_of
-from boostscope.story.lessons.files import Lesson, StepText
 from boostscope.story.lessons.panels import Derivation, LessonScene, Question, Verdict
 from boostscope.story.lessons.pictures import PICTURES
+from boostscope.story.lessons.records import Lesson, StepText
 from boostscope.story.lessons.sources import Source, link_in
 from boostscope.story.numbers import show
 from boostscope.story.panels import Chart, Grid, Panel
 from boostscope.story.scene import Cursor, Note
 from boostscope.wording import has_message, template, text
+
+PANEL_NUMBERS = tuple("123456789")
 
 
 def key_of(lesson: Lesson, step: StepText) -> str:
@@ -35,12 +37,25 @@ def prefixed(prefix: str, values: dict[str, str]) -> dict[str, str]:
 def picture_of(name: int | str, sources: dict[str, Source]) -> tuple[Panel, dict[str, str]]:
     """A panel's number or a picture's name, after "source:" unless it is the step's own."""
     prefix, _, picture = str(name).rpartition(":")
-    if prefix not in sources or not (picture.isdecimal() or picture in PICTURES):
+    if prefix not in sources or picture not in (*PANEL_NUMBERS, *PICTURES):
         raise Problem("lessons.problems.no_such_panel", panel=name)
-    if picture.isdecimal():
-        return sources[prefix].panel(int(picture)), {}
-    panel, values = PICTURES[picture](sources[prefix])
+    source = sources[prefix]
+    if picture in PANEL_NUMBERS:
+        panel = source.panel(int(picture))
+        return (source.settled(panel) if prefix else panel), {}
+    draw, suits = PICTURES[picture]
+    if not suits(source.view):
+        raise Problem("lessons.problems.unsuited_picture", panel=name)
+    panel, values = draw(source)
     return panel, prefixed(prefix, values)
+
+
+def without_columns(grid: Grid, hidden: list[str]) -> Grid:
+    kept = [at for at, column in enumerate(grid.columns) if column.label not in hidden]
+    if not kept:
+        raise Problem("lessons.problems.all_hidden")
+    footer = [replace(line, cells=[line.cells[at] for at in kept]) for line in grid.footer]
+    return replace(grid, columns=[grid.columns[at] for at in kept], footer=footer)
 
 
 def cursor_saying(cursor: Cursor, step: StepText) -> Cursor:
@@ -81,9 +96,8 @@ def told_scene(lesson: Lesson, step: StepText, notation: str, lines: int) -> Les
     panels: list[Panel] = []
     for name in step.panels:
         panel, values = picture_of(name, sources)
-        if isinstance(panel, Grid) and step.hide:
-            panel.columns = [column for column in panel.columns if column.label not in step.hide]
-        panels.append(panel)
+        # A grid is copied even if nothing is hidden, because its rows may be lit below.
+        panels.append(without_columns(panel, step.hide) if isinstance(panel, Grid) else panel)
         scene.values |= values
 
     if own := sources.get(""):
@@ -98,8 +112,6 @@ def told_scene(lesson: Lesson, step: StepText, notation: str, lines: int) -> Les
 
 
 def written_question(lesson: Lesson, step: StepText, notation: str) -> Question:
-    if step.choices and not 1 <= step.right <= len(step.choices):
-        raise Problem("lessons.problems.no_right_choice", step=key_of(lesson, step))
     kind = "exercise" if step.graded else "predict" if step.choices else "recall"
     return Question(
         text(f"lessons.titles.{kind}"),

@@ -1,6 +1,7 @@
 """The table and settings of a worksheet. A table and a variant number determine them."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from string import ascii_uppercase
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from boostscope.datasets import Column, Rows, Table
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
-from boostscope.story.lessons.practice import Draw, tree_of
+from boostscope.story.grown import tree_of
+from boostscope.story.lessons.practice import Draw
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
@@ -49,13 +51,18 @@ def small_table(table: Table, variant: int, draw: Draw) -> Table:
     count = min(total, MOST_ROWS)
     if variant > 1:
         count = min(total, max(FEWEST_ROWS, count * 2 // 3))
-    rows = table.training.take(np.sort(draw.random.permutation(total)[:count]))
-    varying = [
+    order, targets = draw.random.permutation(total), table.training.y
+    # Of a rare class, a few rows may hold none. Then the first that differs takes the last place.
+    differing = np.flatnonzero(targets[order] != targets[order[0]])
+    if len(differing) and differing[0] >= count:
+        order[count - 1] = order[differing[0]]
+    rows = table.training.take(np.sort(order[:count]))
+    varying = (
         at
         for at in draw.random.permutation(len(table.features)).tolist()
         if len(table.features[at].categories) <= 2 and len(np.unique(rows.X[:, at])) > 1
-    ]
-    features = sorted(varying[:MOST_FEATURES])
+    )
+    features = sorted(islice(varying, MOST_FEATURES))
     target, y = target_of(table, rows.y, draw)
     names = rows.names if total <= MOST_ROWS else np.array(list(ascii_uppercase[:count]))
     return Table(

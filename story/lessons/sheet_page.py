@@ -6,7 +6,8 @@ from pathlib import Path
 
 from boostscope.runs.position import Focus
 from boostscope.story.lessons.sheet import Sheet
-from boostscope.story.lessons.sheet_questions import Blanks, Task
+from boostscope.story.lessons.sheet_questions import Task
+from boostscope.story.lessons.sheet_working import Blanks
 from boostscope.story.panels import Cells
 from boostscope.story.pictures.grids import data_grid
 from boostscope.wording import LANGUAGE, text

@@ -1,7 +1,10 @@
 """A step of the walkthrough, as a lesson's source of numbers and pictures."""
 
+import re
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 from urllib.parse import parse_qsl
 
 from boostscope.problem import Problem
@@ -10,6 +13,9 @@ from boostscope.story.panels import Chart, Grid, Linked, Panel, TreeDrawing
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.story.walkthrough import chapter_at
 from boostscope.wording import text
+
+SLOT = re.compile(r"\{(\w+)\}")
+Part = TypeVar("Part", bound=Linked)
 
 
 def link_in(query: str, notation: str) -> Link:
@@ -57,6 +63,19 @@ class Source:
         panel = panels[number - 1]
         return as_it_stands(panel, self.index) if isinstance(panel, TreeDrawing) else inert(panel)
 
+    def settled(self, panel: Panel) -> Panel:
+        """One of its panels, for a step whose values and threshold are another source's."""
+        if isinstance(panel, Chart):
+            return replace(panel, draggable=False)
+        if not isinstance(panel, Grid):
+            return panel
+        values = self.values
+        footer = [
+            replace(line, cells=[SLOT.sub(lambda slot: values[slot[1]], c) for c in line.cells])
+            for line in panel.footer
+        ]
+        return replace(panel, footer=footer)
+
 
 def as_it_stands(tree: TreeDrawing, index: int) -> TreeDrawing:
     """The tree with only the faces that it shows at one step of the walkthrough."""
@@ -68,16 +87,20 @@ def as_it_stands(tree: TreeDrawing, index: int) -> TreeDrawing:
     return TreeDrawing(tree.title, branches)
 
 
+def unlinked(part: Part) -> Part:
+    part = copy(part)
+    part.focus = part.place = part.request = None
+    return part
+
+
 def inert(panel: Panel) -> Panel:
-    """Takes out the clicks, which ask for other views of the walkthrough."""
-    linked: list[Linked] = []
+    """A copy without the clicks, which ask for other views of the walkthrough."""
+    panel = copy(panel)
     if isinstance(panel, Chart):
-        linked = [mark for plot in panel.plots for mark in plot.marks]
+        panel.plots = [replace(plot, marks=list(map(unlinked, plot.marks))) for plot in panel.plots]
     elif isinstance(panel, Grid):
-        linked = [panel]
         if any(panel.focus or ()) and panel.row:
             panel.title = text("pictures.titles.rows")
-    for part in linked:
-        part.focus = part.place = part.request = None
+        panel = replace(unlinked(panel), tabs=(), whole="")
     panel.tabs = ()
     return panel

@@ -6,30 +6,25 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.runs.position import Focus
+from boostscope.story.grown import tree_of
+from boostscope.story.lessons.facts import Sums, sides_of
 from boostscope.story.lessons.leaf_exercises import SLACK_OF_A_SUM
-from boostscope.story.lessons.practice import Draw, Exercise, rows_with, tree_of
+from boostscope.story.lessons.practice import Draw, Exercise, rows_with
 from boostscope.story.lessons.sources import inert
 from boostscope.story.node_search import NodeSearch
-from boostscope.story.numbers import show, show_cell, show_each
+from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells, Grid
 from boostscope.story.pictures.grids import feature_column, numbers
 from boostscope.story.scan import Scan
 from boostscope.story.stages import your_turn
+from boostscope.story.stages.bins import bin_names
 from boostscope.story.stages.thresholds import side_name
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
-Sums = tuple[float, float]
-
 
 def gradient_grid(view: TreeView) -> Grid:
     return rows_with(view, feature_column(view, 0), numbers("g", view.g), numbers("h", view.h))
-
-
-def sides_of(scan: Scan, candidate: int) -> tuple[Sums, Sums]:
-    found = scan.found
-    left = found.left_g[candidate], found.left_h[candidate]
-    return left, (found.right_g[candidate], found.right_h[candidate])
 
 
 def library_gain(left: Sums, right: Sums, params: engine.Params) -> float:
@@ -162,8 +157,7 @@ def subtract(draw: Draw) -> Exercise | None:
         return None
     parent, left, right = (view.replay.histogram(node, 1) for node in (ROOT, *view.children(ROOT)))
     at = draw.pick(range(len(parent.cuts)))
-    edges = [show_cell(cut) for cut in parent.cuts[:-1]]
-    names = [*(f"< {edge}" for edge in edges), f"≥ {edges[-1]}"]
+    names = bin_names(view.table.features[1], parent.cuts)
     columns = [
         Cells(view.table.features[1].name, names),
         Cells(text("lesson_exercises.subtract.parent"), show_each(parent.g)),

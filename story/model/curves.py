@@ -5,9 +5,8 @@ from functools import partial
 import numpy as np
 
 from boostscope.runs.position import Focus
-from boostscope.story.grown import best_round
+from boostscope.story.grown import best_round, can_measure
 from boostscope.story.model.learning import (
-    can_measure,
     learning_curve,
     measured_rows,
     metrics_of,

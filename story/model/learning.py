@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope import engine
-from boostscope.datasets import Rows
 from boostscope.runs.memory import remembered
 from boostscope.runs.trainings import engine_data, trained
+from boostscope.story.grown import can_measure
 from boostscope.story.model.subject import Subject
 from boostscope.story.pictures.marks import thinned
 from boostscope.story.round_view import Indices, Values
@@ -17,10 +17,6 @@ from boostscope.story.round_view import Indices, Values
 MOST_MEASUREMENTS = 2 * 10**7
 # DART walks all trees again after each round. This many walks cost as much as a measurement.
 WALKS_A_MEASUREMENT = 20
-
-
-def can_measure(metric: str, rows: Rows) -> bool:
-    return metric != "auc" or bool(rows.y.min() < rows.y.max())
 
 
 def metrics_of(subject: Subject) -> list[str]:

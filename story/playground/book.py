@@ -96,7 +96,8 @@ class PlaygroundChapter(Chapter):
     @cached_property
     def gloss(self) -> str:
         if not self.is_comparison:
-            return template(f"playground.gloss.{self.first.plane.kind}")
+            weights = template("playground.gloss.dart") if self.run["booster"] == "dart" else ""
+            return f"{template(f'playground.gloss.{self.first.plane.kind}')} {weights}".strip()
         facts = {
             f"{name}_{side}": fact
             for side, fit in self.fits.items()

@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from boostscope import engine
 from boostscope.engine.compiling import Array
 from boostscope.engine.nodes import G
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import round_count, trained
+from boostscope.runs.trainings import trained
+from boostscope.story.grown import best_round, bytes_of_forest, can_measure, model_of
 from boostscope.story.playground import pixels
-from boostscope.story.playground.plane import Mesh, Values, plane_of
+from boostscope.story.playground.plane import Mesh, Values, parts_of, plane_of
 
 # A long run gets a coarser surface, which bounds the work and the answer's size.
 MOST_CELLS_IN_ALL_FRAMES = 2_000_000
@@ -35,9 +35,11 @@ class Fit:
     def __init__(self, run: Run, metric: str | None = None) -> None:
         self.run, self.plane = run, plane_of(run)
         self.training = trained(run)
-        self.rounds = round_count(run)
-        self.model = self.training.model.up_to(self.rounds)
+        self.model = model_of(run)
+        self.rounds = self.model.rounds
         self.metric = metric or self.training.metric
+        if not all(can_measure(self.metric, rows) for rows in parts_of(self.plane.table)):
+            self.metric = self.model.objective.default_metric
         self.is_linear = run.params.booster == "gblinear"
         self.unit = "round" if self.is_linear or self.model.class_count > 1 else "tree"
         self._frames: dict[int, list[Frame]] = {}
@@ -53,8 +55,7 @@ class Fit:
     @cached_property
     def best_round(self) -> int:
         """The number of rounds with the best held-out metric."""
-        pick = np.argmax if engine.higher_is_better(self.metric) else np.argmin
-        return int(pick(self.curves["held_out"]))
+        return best_round(self.curves["held_out"], self.metric)
 
     @cached_property
     def splits(self) -> Array:
@@ -92,8 +93,9 @@ class Fit:
 
     @property
     def bytes_in_all_frames(self) -> int:
-        """With room for base64, and for each round's tree and its still in the filmstrip."""
-        return (self.rounds + 1) * (2 * (len(self.mesh.X) + len(self.training.data.X)) + 8000)
+        """With room for base64, for each round's still in the filmstrip, and for the trees."""
+        a_frame = 2 * (len(self.mesh.X) + len(self.training.data.X)) + 6000
+        return (self.rounds + 1) * a_frame + bytes_of_forest(self.model)
 
     def frame(self, rounds: int) -> Frame:
         """A run that stopped early keeps its last frame."""

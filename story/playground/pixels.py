@@ -14,7 +14,8 @@ SHADES = 64
 
 
 def levels(shares: ArrayLike, count: int = 256) -> Array:
-    steps: Array = np.rint(np.clip(np.nan_to_num(shares), 0, 1) * (count - 1))
+    # Unlike a clip, fmax turns NaN into 0.
+    steps: Array = np.rint(np.minimum(np.fmax(shares, 0), 1) * (count - 1))
     return steps.astype(np.uint8)
 
 

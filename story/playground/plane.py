@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boostscope.datasets import Column, Table
+from boostscope.datasets import Column, Rows, Table
 from boostscope.datasets.shapes import DECIMALS
 from boostscope.engine.compiling import read_only
 from boostscope.problem import Problem
@@ -108,10 +108,13 @@ class Plane:
         return AddedRow((*place, float(class_index)) if self.has_classes else place)
 
 
-def cells_of(table: Table) -> NDArray[np.float32]:
+def parts_of(table: Table) -> list[Rows]:
+    return list(filter(None, [table.training, table.held_out]))
+
+
+def points_of(table: Table) -> NDArray[np.float32]:
     """The features and the target of every point: the training rows, then the held-out ones."""
-    parts = filter(None, [table.training, table.held_out])
-    return np.vstack([np.column_stack([rows.X, rows.y]) for rows in parts])
+    return np.vstack([np.column_stack([rows.X, rows.y]) for rows in parts_of(table)])
 
 
 def direction(column: Column, generated: ArrayLike, shown: NDArray[np.float32]) -> Direction:
@@ -129,7 +132,11 @@ def direction(column: Column, generated: ArrayLike, shown: NDArray[np.float32]) 
 
 @remembered(about(a_row=80))
 def plane_around(table: Table, unedited: Table) -> Plane:
-    columns, generated, shown = [*table.features, table.target], cells_of(unedited), cells_of(table)
+    columns, generated, shown = (
+        [*table.features, table.target],
+        points_of(unedited),
+        points_of(table),
+    )
     across, up = (direction(columns[at], generated[:, at], shown[:, at]) for at in (0, 1))
     return Plane(table, unedited, across, up)
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from boostscope.datasets import Column, Table
+from boostscope.datasets import Table
 from boostscope.runs.memory import about, remembered
-from boostscope.story.numbers import show_cell
+from boostscope.story.cells import cells_of
 from boostscope.story.panels import Axis, Boxes, Chart, Mark, Plot, coordinates
 from boostscope.story.playground.fit import Fit
 from boostscope.story.playground.panels import Action, Dots, PointKey, Surface
-from boostscope.story.playground.plane import cells_of, plane_around
+from boostscope.story.playground.plane import plane_around, points_of
 from boostscope.wording import text
 
 
@@ -18,17 +18,15 @@ def framed_chart(title: str, x: Axis, y: Axis, *marks: Mark) -> Chart:
     return Chart(title, x, [Plot(y, [frame, *marks])])
 
 
-def cell_caption(column: Column, cell: np.float32) -> str:
-    shown = column.categories[int(cell)] if column.categories else show_cell(cell)
-    return f"{column.name} {shown}"
-
-
 @remembered(about(a_row=200))
 def dots_of(table: Table, unedited: Table) -> Dots:
     assert table.held_out
-    plane, cells = plane_around(table, unedited), cells_of(table)
+    plane, cells = plane_around(table, unedited), points_of(table)
     names = [*table.training.names, *table.held_out.names]
-    columns = [*table.features, table.target]
+    captions = [
+        [f"{column.name} {cell}" for cell in cells_of(column, values)]
+        for column, values in zip([*table.features, table.target], cells.T, strict=True)
+    ]
     return Dots(
         coordinates(plane.across.shares(cells[:, 0])),
         coordinates(plane.up.shares(cells[:, 1])),
@@ -36,10 +34,8 @@ def dots_of(table: Table, unedited: Table) -> Dots:
         len(table.training),
         len(np.setdiff1d(table.training.names, unedited.training.names)),
         [
-            text(
-                "playground.key.point", name=name, values=", ".join(map(cell_caption, columns, row))
-            )
-            for name, row in zip(names, cells, strict=True)
+            text("playground.key.point", name=name, values=", ".join(row))
+            for name, *row in zip(names, *captions, strict=True)
         ],
     )
 

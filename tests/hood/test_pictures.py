@@ -17,7 +17,7 @@ from boostscope.runs.links import read_link
 from boostscope.story.hood.book import IDEAS, open_chapter
 from boostscope.story.hood.measuring import Attempt, experiment_behind, measuring_scene
 from boostscope.story.hood.sketch import WEIGHTS, Sketched
-from boostscope.story.hood.source import MOST_LINES, Quote
+from boostscope.story.hood.source import Quote
 from boostscope.wording import LANGUAGES, speaking
 from support.scenes import check_scene, check_steps, number, sentence_of
 
@@ -62,7 +62,7 @@ def test_every_step_is_whole_and_quotes_the_source_as_it_is(language):
         written = path.read_text("utf-8").splitlines()[source.first_line - 1 :]
         quoted = ["".join(parts).strip() for parts in source.lines]
         assert quoted == [line.strip() for line in written[: len(quoted)]]
-        assert source.lit and len(quoted) <= MOST_LINES, source.file
+        assert source.lit and len(quoted) <= 7, source.file
 
 
 def test_a_quotation_that_is_gone_is_an_error():

@@ -6,7 +6,7 @@ import pytest
 
 from boostscope.runs.position import Focus
 from boostscope.story.lessons.exercises import KINDS, NOTATIONS, VARIANTS, exercise_of
-from boostscope.story.lessons.files import Lesson, StepText
+from boostscope.story.lessons.records import Lesson, StepText
 from boostscope.story.lessons.scenes import exercise_scene
 from support.scenes import TEX_SLOT, TEXT_SLOT, number
 

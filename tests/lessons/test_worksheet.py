@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from boostscope.datasets import BUILT_IN_NAMES, Column, built_in
+from boostscope.datasets import BUILT_IN_NAMES, Column, Table, built_in
+from boostscope.datasets.table import rows_from
 from boostscope.problem import Problem
 from boostscope.story.lessons.sheet import sheet_of
 from boostscope.story.lessons.sheet_page import sheet_file
@@ -75,5 +76,37 @@ def test_a_users_names_stay_text():
 def test_a_table_with_nothing_to_learn_is_refused():
     students = built_in("students")
     flat = replace(students.training, y=np.full(12, 7, np.float32))
-    with pytest.raises(Problem, match="No split of this table"):
+    with pytest.raises(Problem, match="No split of these rows"):
         printed(replace(students, training=flat))
+
+
+def with_targets(y, X=None, classes=()):
+    X = np.arange(len(y))[:, None] % 50 if X is None else X
+    rows, features = rows_from(np.column_stack([X, y])), (Column("x", ""),)
+    objectives = ("binary:logistic",) if classes else ("reg:squarederror",)
+    return Table("odd", "odd", "", features, Column("y", "", classes), rows, objectives)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        with_targets([3]),
+        with_targets([1] * 9, classes=("no", "yes")),
+        with_targets(range(9), np.full(9, np.nan)),
+        with_targets(np.arange(9) * 1e-30),
+    ],
+    ids=["one row", "one class", "all missing", "tiny target"],
+)
+def test_other_tables_without_a_split_are_refused_for_the_true_reason(table):
+    with pytest.raises(Problem, match="must differ in a feature, and by enough in the target"):
+        printed(table)
+
+
+def test_a_rare_class_gets_a_row_on_the_sheet():
+    table = with_targets(np.arange(20_000) == 49, classes=("no", "yes"))
+    assert sheet_of(table, 1, "library").stump.rows.y.sum() == 1
+
+
+def test_a_power_of_ten_is_bracketed_before_it_is_squared():
+    key = printed(with_targets(np.arange(9) * 1e16, np.arange(9) * 1e30))[1]
+    assert "×10¹⁷)²" in key and not re.search("×10[¹⁶⁷]+² /", key)

@@ -187,3 +187,14 @@ def test_any_settings_give_whole_scenes(seed):
     for panel in content["panels"]:
         if panel["kind"] == "surface":
             assert all(0 <= share <= 1 for share in panel["dots"]["across"] + panel["dots"]["up"])
+
+
+def test_without_both_classes_held_out_the_loss_stands_in_for_auc():
+    runs = (
+        run_on(name, size=size, eval_metric="auc")
+        for name in ("moons", "circles", "xor")
+        for size in range(10, 16)
+    )
+    run = next(run for run in runs if np.ptp(run.prepared_table.held_out.y) == 0)
+    values = chapter_of(run).scene(3).values
+    assert values["metric"] == "log loss" and float(values["held_out_a"]) > 0

@@ -6,11 +6,11 @@ import pytest
 from boostscope.datasets import built_in
 from boostscope.datasets.shapes import SHAPES
 from boostscope.runs.run import Run
-from boostscope.story.playground.plane import cells_of
+from boostscope.story.playground.plane import points_of
 
 
 def points(name, **settings):
-    return cells_of(Run.of(built_in(name)).changed(settings).prepared_table)
+    return points_of(Run.of(built_in(name)).changed(settings).prepared_table)
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -11,9 +11,9 @@ import pytest
 from boostscope.runs.links import read_link
 from boostscope.runs.position import Focus
 from boostscope.runs.settings import FOLDED, HEADLINE
+from boostscope.story.grown import model_of
 from boostscope.story.help import glossary, pitfalls
 from boostscope.story.help.cases import CASES
-from boostscope.story.help.facts import model_of
 from boostscope.story.walkthrough import chapter_at
 from boostscope.wording import LANGUAGES, speaking
 from support.scenes import check_step, check_steps, number, run_of, scene_at
