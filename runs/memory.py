@@ -53,7 +53,8 @@ def is_upload(name: str) -> bool:
 
 
 def table_in(subject: Any) -> Table:
-    """The table of a table, a run, or anything that has a run."""
+    """The table of a table, a run, or anything that has a run and names no other table."""
+    subject = getattr(subject, "filed_under", subject)
     if isinstance(subject, Table):
         return subject
     return cast(Table, getattr(subject, "run", subject).table)

@@ -1,6 +1,6 @@
 """Packs scenes for the player: a run of consecutive steps, as JSON."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import orjson
 
@@ -12,16 +12,22 @@ from boostscope.story.panels import Chart, Grid, Panel
 from boostscope.wording import LANGUAGE
 
 
+def heading_of(link: Link) -> dict[str, object]:
+    """What a batch is of."""
+    return {
+        "link": link.address,
+        "language": LANGUAGE.get(),
+        "table": link.subject,
+        "asked": link.position.query,
+    }
+
+
 def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
     """The batch with the link's position. `alone` packs only that step, to draw it soonest."""
     index = chapter.locate(link.position)
     focused = link.focus != Focus()
     count = 1 if alone or focused else chapter.steps_a_batch
-    batch = {
-        "link": link.address,
-        "language": LANGUAGE.get(),
-        "table": link.subject,
-        "asked": link.position.query,
+    batch = heading_of(link) | {
         "index": index,
         "focused": focused,
         "content": orjson.Fragment(
@@ -37,25 +43,35 @@ def cache_key(chapter: Chapter, first: int, count: int, focus: Focus) -> Hashabl
 
 @remembered(lambda _, packed: len(packed), cache_key)
 def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus) -> bytes:
-    # A panel that several scenes show travels once; they refer to it by number.
-    numbers: dict[Panel, int] = {}
-    scenes = []
-    for index in range(first, min(first + count, len(chapter.steps))):
-        scene = chapter.scene(index, focus)
-        panels = [numbers.setdefault(panel, len(numbers)) for panel in chapter.panels(scene)]
-        scenes.append(vars(scene) | {"panels": panels})
-    rows = rows_on_show(list(numbers))
+    scenes = [chapter.scene(at, focus) for at in range(len(chapter.steps))[first : first + count]]
+    shown = dict.fromkeys(panel for scene in scenes for panel in chapter.panels(scene))
+    packed = {panel: as_json(panel) for panel in shown}
+    # A panel that several scenes show travels once, and stays on screen between them.
+    numbers = {json: number for number, json in enumerate(dict.fromkeys(packed.values()))}
+    rows = rows_on_show(packed)
     content = {
-        "chapter": chapter.outline(),
+        "chapter": orjson.Fragment(packed_outline(chapter)),
         "first": first,
-        "scenes": scenes,
-        "panels": list(numbers),
+        "scenes": [
+            vars(scene) | {"panels": [numbers[packed[panel]] for panel in chapter.panels(scene)]}
+            for scene in scenes
+        ],
+        "panels": [orjson.Fragment(json) for json in numbers],
         "row_paths": dict(zip(rows, chapter.row_paths(rows), strict=True)),
     }
-    return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    return as_json(content)
 
 
-def rows_on_show(panels: list[Panel]) -> list[int]:
+@remembered(lambda _, packed: len(packed), lambda chapter: chapter.key)
+def packed_outline(chapter: Chapter) -> bytes:
+    return as_json(chapter.outline())
+
+
+def as_json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+
+
+def rows_on_show(panels: Iterable[Panel]) -> list[int]:
     rows: set[int] = set()
     for panel in panels:
         if isinstance(panel, Grid):

@@ -46,6 +46,13 @@ class NodeSearch:
     def features(self) -> list[int]:
         return list(self.top_gains)
 
+    @cached_property
+    def can_split(self) -> bool:
+        """Whether it has any `features`. On a small table, the first one usually settles that."""
+        if self.view.rows.X.size > MOST_CELLS_SCANNED:
+            return bool(self.features)
+        return any(len(self.scan(int(at)).real) for at in self.view.replay.features(self.node))
+
     def best_gain(self, feature: int) -> float:
         """In the run's notation; NaN if the feature has no candidate that is allowed."""
         gain = self.top_gains.get(feature, -np.inf)

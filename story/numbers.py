@@ -1,12 +1,13 @@
 """How numbers are written. The player formats nothing: every digit on screen comes from here."""
 
 import math
+from functools import cached_property
 from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boostscope.wording import text
+from boostscope.wording import template, text
 
 SIGNIFICANT_DIGITS = 4
 FEWEST_DECIMALS = 2
@@ -17,29 +18,29 @@ FLOAT32_NOISE = 3e-7
 HALVES_UP = 1 + 1e-12
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 NO_NUMBER = "–"
+# A column up to this long is written out once, for all the steps that show some of it.
+MOST_WRITTEN_AHEAD = 1000
 
 
 def typeset(digits: str) -> str:
     """Python's spelling of a number, with a true minus and a power of ten."""
-    mantissa, _, exponent = digits.partition("e")
-    mantissa = mantissa.replace("-", "−")
-    return f"{mantissa}×10{str(int(exponent)).translate(SUPERSCRIPTS)}" if exponent else mantissa
+    if "e" not in digits:
+        return digits.replace("-", "−")
+    mantissa, exponent = digits.split("e")
+    return f"{typeset(mantissa)}×10{str(int(exponent)).translate(SUPERSCRIPTS)}"
 
 
 def decimals_for(size: float) -> int:
-    return max(FEWEST_DECIMALS, SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size)))
+    decimals = SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
+    return decimals if decimals > FEWEST_DECIMALS else FEWEST_DECIMALS
 
 
 def show(number: SupportsFloat) -> str:
     """Four digits and at least two decimals. Trailing zeros stay only on a rounded number."""
     value = float(number)
     size = abs(value)
-    if size == 0:
-        return "0"
-    if not math.isfinite(value):
-        return NO_NUMBER
     if not PLAIN_SIZES[0] <= size < PLAIN_SIZES[1]:
-        return typeset(f"{value:.3g}")
+        return typeset(f"{value + 0.0:.3g}") if math.isfinite(value) else NO_NUMBER
     digits = f"{value * HALVES_UP:.{decimals_for(size)}f}"
     if abs(float(digits) - value) <= FLOAT32_NOISE * size:
         digits = digits.rstrip("0").rstrip(".")
@@ -112,9 +113,14 @@ def shared_decimals(values: NDArray[np.float64]) -> int | None:
     if not (PLAIN_SIZES[0] <= typical and sizes[-1] < PLAIN_SIZES[1]):
         return None
     most = decimals_for(typical)
-    noise = FLOAT32_NOISE * np.abs(values)
-    exact = (d for d in range(most) if np.all(np.abs(values.round(d) - values) <= noise))
-    return next(exact, most)
+
+    def are_exact(some: NDArray[np.float64], decimals: int) -> bool:
+        return bool((np.abs(some.round(decimals) - some) <= FLOAT32_NOISE * np.abs(some)).all())
+
+    # The sample settles most columns, without a pass over all of a long one.
+    if not are_exact(sample, most - 1):
+        return most
+    return next((d for d in range(most) if are_exact(sample, d) and are_exact(values, d)), most)
 
 
 class NumberColumn:
@@ -122,16 +128,30 @@ class NumberColumn:
 
     def __init__(self, values: ArrayLike) -> None:
         self.values = np.asarray(values, dtype=np.float64)
-        self.decimals = shared_decimals(self.values)
+
+    @cached_property
+    def decimals(self) -> int | None:
+        return shared_decimals(self.values)
+
+    def written(self, values: NDArray[np.float64]) -> NDArray[np.object_]:
+        # Rows in the same leaves have the same numbers, so each is written only once.
+        distinct, which = np.unique(values, return_inverse=True)
+        if self.decimals is None:
+            return np.array(show_each(distinct), dtype=object)[which]
+        # Adding 0.0 turns a rounded −0 into 0.
+        rounded = (distinct * HALVES_UP).round(self.decimals) + 0.0
+        line = f"%.{self.decimals}f " * len(rounded) % tuple(rounded.tolist())
+        return np.array(line.replace("-", "−").split(), dtype=object)[which]
+
+    @cached_property
+    def all_written(self) -> NDArray[np.object_]:
+        return self.written(self.values)
 
     def at(self, rows: ArrayLike) -> list[str]:
-        values = self.values[np.asarray(rows, dtype=np.intp)]
-        if self.decimals is None:
-            return show_each(values)
-        # Adding 0.0 turns a rounded −0 into 0.
-        rounded = (values * HALVES_UP).round(self.decimals) + 0.0
-        pattern = f"%.{self.decimals}f"
-        return [(pattern % value).replace("-", "−") for value in rounded.tolist()]
+        lines = np.asarray(rows, dtype=np.intp)
+        is_short = len(self.values) <= MOST_WRITTEN_AHEAD
+        cells = self.all_written[lines] if is_short else self.written(self.values[lines])
+        return list(cells.tolist())
 
     def __getitem__(self, row: int) -> str:
         return self.at([row])[0]
@@ -139,4 +159,9 @@ class NumberColumn:
 
 def count_of(noun: str, count: int) -> str:
     """Such as "1 row" or "12 rows"."""
-    return text(f"counts.{noun}.{'one' if count == 1 else 'many'}", count=f"{count:,}")
+    return counts_of(noun, [count])[0]
+
+
+def counts_of(noun: str, counts: list[int]) -> list[str]:
+    one, many = template(f"counts.{noun}.one"), template(f"counts.{noun}.many")
+    return [(one if count == 1 else many).replace("{count}", f"{count:,}") for count in counts]

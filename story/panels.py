@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Shape = Literal["", "soft", "hollow", "cross", "dashed", "thin", "arrow", "band"]
 Side = Literal["above", "below", "before", "after", "on"]
+COORDINATES = {"x", "y", "x0", "x1", "y0", "y1", "size"}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -33,16 +34,17 @@ class Mark(Linked):
     legend: str = ""
 
     def __post_init__(self) -> None:
-        for name in {"x", "y", "x0", "x1", "y0", "y1", "size"} & vars(self).keys():
-            if getattr(self, name) is not None:
-                setattr(self, name, coordinates(getattr(self, name)))
+        fields = vars(self)
+        for name in fields.keys() & COORDINATES:
+            if fields[name] is not None:
+                fields[name] = coordinates(fields[name])
 
 
 def coordinates(values: ArrayLike) -> NDArray[np.floating]:
     """Float32 halves a batch's size, and is used wherever it can hold the values."""
     wide = np.array(values, dtype=np.float64, ndmin=1, order="C")
-    sizes = np.abs(wide)
-    return wide if np.any((sizes > 1e30) | ((sizes < 1e-30) & (sizes > 0))) else wide.astype("f4")
+    largest = abs(wide.item()) if wide.size == 1 else np.fmax.reduce(np.abs(wide), initial=0)
+    return wide if largest > 1e30 or 0 < largest < 1e-30 else wide.astype(np.float32)
 
 
 @dataclass(eq=False)

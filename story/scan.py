@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope import engine
-from boostscope.story.numbers import count_of, show_each
+from boostscope.story.numbers import counts_of, show_each
 from boostscope.story.pictures.marks import thinned
+from boostscope.story.questions import Question
 from boostscope.story.round_view import Indices
 from boostscope.story.tree_view import TreeView
 
@@ -100,7 +101,7 @@ class Scan:
         """The engine's own gain for that choice, by which features are compared."""
         return -np.inf if self.best is None else float(self.library_gains[self.best])
 
-    @property
+    @cached_property
     def showpiece(self) -> int:
         """The best candidate or, if all are forbidden, the one that would have been."""
         if self.best is not None:
@@ -121,11 +122,18 @@ class Scan:
 
     def side(self, missing_left: bool) -> Indices:
         """One scan's candidates, by threshold."""
-        return self.real.compress(self.found.missing_left[self.real] == missing_left)
+        return self.sides[bool(missing_left)]
+
+    @cached_property
+    def sides(self) -> tuple[Indices, Indices]:
+        go_left = self.found.missing_left[self.real]
+        return self.real.compress(~go_left), self.real.compress(go_left)
 
     def curve(self, missing_left: bool) -> Indices:
         """The candidates to draw for one scan. Thinning keeps the best threshold."""
         every = self.side(missing_left)
+        if len(every) <= MOST_CANDIDATES:
+            return every
         twin = self.twins(np.array([self.showpiece]))[0]
         keep = np.isin(every, thinned(every, MOST_CANDIDATES))
         return every.compress(keep | (every == self.showpiece) | (every == twin))
@@ -144,26 +152,28 @@ class Scan:
         twins = others[np.minimum(at, len(others) - 1)]
         return np.where(self.present_left[twins] == self.present_left[candidates], twins, -1)
 
+    def questions(self, candidates: Indices) -> list[Question]:
+        return self.view.word_questions(
+            self.feature,
+            self.found.threshold[candidates],
+            self.asks_presence(candidates).tolist(),
+            self.found.missing_left[candidates].tolist(),
+        )
+
     def question(self, candidate: int) -> str:
-        return self.in_words(np.array([candidate]))["question"][0]
+        return self.questions(np.array([candidate]))[0].whole
 
     def in_words(self, candidates: Indices) -> dict[str, list[str]]:
         """Everything that is said about each candidate, by the name that templates use."""
         found, view = self.found, self.view
-        questions = view.word_questions(
-            self.feature,
-            found.threshold[candidates],
-            self.asks_presence(candidates).tolist(),
-            found.missing_left[candidates].tolist(),
-        )
-        rows_left = self.rows_left[candidates].tolist()
+        questions, rows_left = self.questions(candidates), self.rows_left[candidates]
         return {
             "question": [question.whole for question in questions],
             "threshold": [question.threshold for question in questions],
             "left_edge": [question.left for question in questions],
             "right_edge": [question.right for question in questions],
-            "left_rows": [count_of("rows", count) for count in rows_left],
-            "right_rows": [count_of("rows", len(self.cells) - count) for count in rows_left],
+            "left_rows": counts_of("rows", rows_left.tolist()),
+            "right_rows": counts_of("rows", (len(self.cells) - rows_left).tolist()),
             "GL": show_each(view.tidy_sums(self.node, found.left_g[candidates])),
             "HL": show_each(found.left_h[candidates]),
             "GR": show_each(view.tidy_sums(self.node, found.right_g[candidates])),

@@ -1,17 +1,14 @@
 """One round's tree: its nodes by path, their rows and sums, and their questions in words."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boostscope import engine
-from boostscope.datasets import Column
 from boostscope.runs.edits import NodeEdit, SplitEdit, WeightEdit
 from boostscope.runs.node_edits import edited_node, latest_edits
 from boostscope.runs.run import Run
-from boostscope.story.cells import thresholds_of
 from boostscope.story.numbers import (
     NumberColumn,
     count_of,
@@ -19,44 +16,11 @@ from boostscope.story.numbers import (
     surviving_digits,
     without_noise,
 )
+from boostscope.story.questions import Question, questions_on
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.wording import text
 
 ROOT = 0
-
-
-@dataclass(frozen=True)
-class Question:
-    """A split in words."""
-
-    whole: str
-    threshold: str
-    left: str
-    right: str
-
-
-def questions_on(
-    column: Column,
-    known_values: NDArray[np.float32],
-    thresholds: ArrayLike,
-    presence: list[bool],
-    missing_left: list[bool],
-) -> list[Question]:
-    yes, no = text("labels.yes"), text("labels.no")
-
-    def word(threshold: str, asks_presence: bool, gaps_left: bool) -> Question:
-        if asks_presence:
-            whole = text("labels.is_missing", feature=column.name)
-            answers = (yes, no) if gaps_left else (no, yes)
-            return Question(whole, text("labels.missing"), *answers)
-        if len(column.categories) == 2:
-            whole = text("labels.which_kind", feature=column.name)
-            return Question(whole, " | ".join(column.categories), *column.categories)
-        whole = f"{column.name} < {threshold}"
-        return Question(whole, threshold, f"< {threshold}", f"≥ {threshold}")
-
-    shown = thresholds_of(column, thresholds, known_values)
-    return [word(*split) for split in zip(shown, presence, missing_left, strict=True)]
 
 
 class TreeView(RoundView):
@@ -69,6 +33,9 @@ class TreeView(RoundView):
         self.node_rows = cache(self.find_rows)
         self.column = cache(self.copy_column)
         self.size_of_g = cache(self.add_sizes)
+        self.sums = cache(self.tidy_node_sums)
+        self.weight = cache(self.find_weight)
+        self.similarity = cache(self.find_similarity)
         self.has_gaps = cache(self.find_gaps)
         self.known_values = cache(self.sort_values)
         self.question = cache(self.word_split)
@@ -132,13 +99,13 @@ class TreeView(RoundView):
     def tidy_sums(self, node: int, sums: ArrayLike) -> NDArray[np.float64]:
         return without_noise(sums, self.size_of_g(node))
 
-    def sums(self, node: int) -> tuple[float, float]:
+    def tidy_node_sums(self, node: int) -> tuple[float, float]:
         return float(self.tidy_sums(node, self.tree.sum_g[node])), float(self.tree.sum_h[node])
 
-    def weight(self, node: int) -> float:
+    def find_weight(self, node: int) -> float:
         return float(engine.leaf_weight(*self.sums(node), self.params))
 
-    def similarity(self, node: int) -> float:
+    def find_similarity(self, node: int) -> float:
         return float(engine.node_score(*self.sums(node), self.params))
 
     def change_in_loss(
