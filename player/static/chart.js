@@ -1,5 +1,6 @@
 // A chart: one or more plots, stacked on a shared x axis.
 
+import { Cloud } from "./cloud.js";
 import { classes, html, svg, textWidth } from "./dom.js";
 import { Handle } from "./handle.js";
 import { MARKS } from "./marks.js";
@@ -17,8 +18,10 @@ function drawPlot(plot, frame, top, bottom) {
   ]);
   const turn = `translate(${9 * unit},${(top + bottom) / 2}) rotate(${plot.y.label.length > 2 ? -90 : 0})`;
   const title = svg("text", { class: "axis", transform: turn }, plot.y.label);
-  const marks = plot.marks.flatMap((mark) => MARKS[mark.kind](mark, { ...frame, y }));
-  return { y, top, bottom, drawing: svg("g", {}, grid, title, marks) };
+  const clouds = [];
+  const cloud = (...parts) => clouds[clouds.push(new Cloud(...parts, frame.light)) - 1].element;
+  const marks = plot.marks.flatMap((mark) => MARKS[mark.kind](mark, { ...frame, y, cloud }));
+  return { y, top, bottom, clouds, drawing: svg("g", {}, grid, title, marks) };
 }
 
 function legend(panel) {
@@ -33,7 +36,7 @@ function legend(panel) {
 
 export class Chart {
   constructor(body, panel, stage) {
-    const { unit, family, cursor } = stage;
+    const { unit, family, cursor, light } = stage;
     const canvas = html("div", { class: "canvas" });
     body.replaceChildren(canvas, legend(panel));
     const { clientWidth: width, clientHeight: height } = canvas;
@@ -44,7 +47,7 @@ export class Chart {
     const left = Math.max(24 * unit, ...tickWidths) + (titled ? 28 : 10) * unit;
     const right = width - 8 * unit;
     const floor = height - (panel.x.label ? 38 : 22) * unit;
-    const frame = { left, right, unit, width, measure, x: scale(panel.x.domain, left, right) };
+    const frame = { left, right, unit, width, measure, light, x: scale(panel.x.domain, left, right) };
 
     const gap = (panel.draggable ? 32 : 20) * unit;
     let top = 8 * unit;
@@ -61,10 +64,16 @@ export class Chart {
     const title = svg("text", { class: "axis", x: (left + right) / 2, y: floor + 30 * unit }, panel.x.label);
     const drawing = svg("svg", { width, height, role: "group", "aria-label": panel.title }, plots.map((plot) => plot.drawing), ticks, title);
     canvas.append(drawing);
+    this.clouds = plots.flatMap((plot) => plot.clouds);
     if (panel.draggable) this.handle = new Handle(drawing, frame, plots, cursor, stage);
   }
 
+  light(rowIsLit) {
+    for (const cloud of this.clouds) cloud.light(rowIsLit);
+  }
+
   update(stage) {
-    this.handle?.update(stage);
+    if (stage !== this.stage) this.handle?.update(stage);
+    this.stage = stage;
   }
 }

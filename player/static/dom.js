@@ -18,6 +18,25 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS(SVG, tag), attributes, children);
 
+// Like replaceChildren, but keeps the elements that are there, so the browser lays out only what differs.
+// Listeners are not carried over.
+export function patch(parent, children) {
+  const before = [...parent.childNodes];
+  for (const spare of before.slice(children.length)) spare.remove();
+  children.forEach((child, at) => {
+    const there = before[at];
+    if (!there) parent.append(child);
+    else if (there.isEqualNode(child)) return;
+    else if (there.nodeName !== child.nodeName) there.replaceWith(child);
+    else if (there instanceof Text) there.data = child.data;
+    else {
+      for (const name of there.getAttributeNames()) if (!child.hasAttribute(name)) there.removeAttribute(name);
+      for (const { name, value } of child.attributes) if (there.getAttribute(name) !== value) there.setAttribute(name, value);
+      patch(there, [...child.childNodes]);
+    }
+  });
+}
+
 export const button = (label, attributes) => html("button", { type: "button", ...attributes }, label);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");

@@ -1,12 +1,13 @@
 // The threshold that the learner drags. It snaps to the candidates that the scene lists.
 
 import { clamp, svg } from "./dom.js";
+import { onDrag } from "./drag.js";
 import { fill } from "./templates.js";
 
 export class Handle {
   constructor(drawing, frame, plots, cursor, stage) {
     const [rows, curve] = [plots[0], plots.at(-1)];
-    Object.assign(this, { frame, cursor, curve });
+    Object.assign(this, { frame, cursor, curve, clouds: rows.clouds });
     const band = (side) => svg("rect", { class: `box band ${side}`, y: rows.top, height: rows.bottom - rows.top });
     this.bands = [band("left"), band("right")];
     drawing.prepend(...this.bands);
@@ -36,19 +37,11 @@ export class Handle {
     drawing.append(this.element, ...this.sums);
     drawing.classList.add("draggable");
 
-    const follow = (event) => {
+    onDrag(drawing, (event) => {
+      this.element.focus({ preventScroll: true });
       const pointer = event.clientX - drawing.getBoundingClientRect().left;
       const distances = cursor.x.map((value) => Math.abs(frame.x(value) - pointer));
       stage.moveCursor(distances.indexOf(Math.min(...distances)));
-    };
-    drawing.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
-      drawing.setPointerCapture(event.pointerId);
-      this.element.focus({ preventScroll: true });
-      follow(event);
-    });
-    drawing.addEventListener("pointermove", (event) => {
-      if (drawing.hasPointerCapture(event.pointerId)) follow(event);
     });
   }
 
@@ -74,6 +67,7 @@ export class Handle {
     this.pill.setAttribute("width", 2 * half);
     this.grip.setAttribute("transform", `translate(${clamp(x, half, frame.width - half) - x},${this.gripHeight})`);
 
+    for (const cloud of this.clouds) cloud.colour(sideOf);
     for (const point of this.points) {
       const side = sideOf(point.dataset.row);
       if (side && point.dataset.side !== side) point.dataset.side = side;

@@ -18,7 +18,9 @@ const WAIT_MILLISECONDS = 400;
 export class Player {
   // The host has request(link, place, alone) for a batch, onStep(link), act(request) and help().
   constructor(parent, host) {
-    Object.assign(this, { host, pace: "step", playing: false });
+    Object.assign(this, { host, pace: "step", playing: false, lifetime: new AbortController() });
+    // For listeners outside the player, which would otherwise keep it and its scenes for good.
+    this.signal = this.lifetime.signal;
     this.stage = new Stage(this);
     this.controls = new Controls(this);
     this.alert = html("div", { class: "alert", role: "alert" });
@@ -45,13 +47,24 @@ export class Player {
     this.presenter = new Presenter(this);
     controls.bar.append(this.presenter.bar);
     parent.append(this.root);
-    document.addEventListener("keydown", (event) => this.root.isConnected && onKey(this, event));
-    new ResizeObserver(() => this.step && this.root.isConnected && stage.redraw()).observe(stage.panels);
+    document.addEventListener("keydown", (event) => this.root.isConnected && onKey(this, event), { signal: this.signal });
+    new ResizeObserver(() => stage.redraw()).observe(stage.panels);
+  }
+
+  // Another page has taken this one's place. A teacher who was presenting goes on presenting.
+  handOver(heir) {
+    this.lifetime.abort();
+    this.library?.rest();
+    if (this.presenter.isOn && heir.step) heir.presenter.enter();
+  }
+
+  has({ link, language }) {
+    return link === this.link && language === this.root.lang;
   }
 
   // Takes a batch of a new run. On the same table, the learner keeps their place.
   open(batch) {
-    if (batch.link === this.link && batch.language === this.root.lang) return;
+    if (this.has(batch)) return;
     this.root.lang = batch.language;
     const sameTable = batch.table === this.table;
     this.library?.rest();

@@ -1,7 +1,7 @@
 // Draws one scene: its sentence, formula and panels, at the cursor's current candidate.
 
 import { Chart } from "./chart.js";
-import { button, clamp, html } from "./dom.js";
+import { button, clamp, html, patch } from "./dom.js";
 import { Form } from "./form.js";
 import { addTabStop } from "./keyboard.js";
 import { MODEL_PANELS } from "./model/panels.js";
@@ -42,11 +42,21 @@ function drawPanel(element, panel, view) {
   return { element, panel, width: element.offsetWidth, drawn: new PANELS[panel.kind](body, panel, view) };
 }
 
+// Rows come ranked by value, and each candidate says how many of them go left.
+function sideOf(cursor, candidate, row) {
+  if (!cursor) return undefined;
+  cursor.rankOfRow ??= new Map(cursor.rows.map((number, at) => [number, cursor.ranks[at]]));
+  const rank = cursor.rankOfRow.get(Number(row));
+  if (rank === undefined) return undefined;
+  if (rank < 0) return cursor.missing_side;
+  return rank < cursor.left_counts[candidate] ? "left" : "right";
+}
+
 export class Stage {
   // `player` is asked to go(place), focus(query) and act(request) when a panel wants that.
   constructor(player) {
     this.player = player;
-    this.sentence = html("p", { class: "sentence", "aria-live": "polite" });
+    this.sentence = html("p", { class: "sentence", "aria-live": "polite", "aria-atomic": "true" });
     this.formula = html("div", { class: "formula" });
     this.gloss = html("p", { class: "gloss" });
     this.notes = html("div", { class: "notes" });
@@ -63,10 +73,9 @@ export class Stage {
     const { cursor } = scene;
     const ready = this.ready?.step === step ? this.ready : { panels: [] };
     Object.assign(this, { scene, chapter, stepIndex: index, cursorIndex: cursor?.start, ready: null });
-    this.ranks = cursor && new Map(cursor.rows.map((row, at) => [String(row), cursor.ranks[at]]));
     this.type ??= this.measureType();
 
-    const view = this.view();
+    const view = ready.view ?? this.view();
     this.gloss.replaceChildren(...sentence(scene.gloss, view.values));
     this.notes.replaceChildren(
       ...scene.notes.map(({ question, answer, focus, leads, place, request }) => {
@@ -98,6 +107,7 @@ export class Stage {
     if (scene.dialog) this.enlarge(scene.dialog);
   }
 
+  // A panel that was built ahead has seen this very view, and has little left to do.
   updatePanels(view) {
     for (const { drawn, element } of this.onScreen) {
       drawn.update(view);
@@ -120,9 +130,13 @@ export class Stage {
     const slots = makeSlots(twin, scene.panels.length);
     this.panels.after(twin);
     const isNew = (panel, at) => BUILT_AHEAD.includes(panel.kind) && this.onScreen[at]?.panel !== panel;
-    const panels = scene.panels.map((panel, at) => isNew(panel, at) ? drawPanel(slots[at], panel, view) : null);
+    const panels = scene.panels.map((panel, at) => (isNew(panel, at) ? drawPanel(slots[at], panel, view) : null));
     twin.remove();
-    this.ready = { step, panels, formula: typeset(scene.formula, view.values, chapter.preamble) };
+    scene.panels.forEach((panel, at) => {
+      if (panels[at]) panels[at].drawn.update(view);
+      else if (this.onScreen[at]?.panel === panel) this.onScreen[at].drawn.prepare?.(view);
+    });
+    this.ready = { step, view, panels, formula: typeset(scene.formula, view.values, chapter.preamble) };
   }
 
   perform({ focus, request, place }) {
@@ -134,6 +148,8 @@ export class Stage {
   }
 
   redraw() {
+    // Off the page, nothing has a size.
+    if (!this.scene || !this.panels.isConnected) return;
     const { scene, chapter, stepIndex, cursorIndex } = this;
     Object.assign(this, { onScreen: [], type: null, ready: null });
     this.show({ scene: { ...scene, dialog: null }, chapter, index: stepIndex });
@@ -155,19 +171,11 @@ export class Stage {
       labels: chapter.labels,
       chapter,
       player: this.player,
-      sideOf: (row) => this.sideOf(row),
+      sideOf: (row) => sideOf(cursor, cursorIndex, row),
       moveCursor: (index) => this.moveCursor(index),
+      light: (pointedAt) => this.light(pointedAt),
       enlarge: (panel) => this.enlarge(panel),
     };
-  }
-
-  // Rows come ranked by value, and each candidate says how many of them go left.
-  sideOf(row) {
-    const rank = this.ranks?.get(String(row));
-    if (rank === undefined) return undefined;
-    const { cursor } = this.scene;
-    if (rank < 0) return cursor.missing_side;
-    return rank < cursor.left_counts[this.cursorIndex] ? "left" : "right";
   }
 
   tell({ values, cursor, cursorIndex }, formula = typeset(this.scene.formula, values, this.chapter.preamble)) {
@@ -175,10 +183,10 @@ export class Stage {
     this.sentence.replaceChildren(...sentence(template, values));
     this.formula.style.fontSize = "";
     // The unseen copy for screen readers takes as long to lay out as the formula, so it waits.
-    formula.firstChild.hidden = true;
+    formula.querySelector(".katex-mathml")?.setAttribute("hidden", "");
     clearTimeout(this.speech);
-    this.speech = setTimeout(() => formula.firstChild.removeAttribute("hidden"), MILLISECONDS_TO_SPEECH);
-    this.formula.replaceChildren(formula);
+    this.speech = setTimeout(() => this.formula.querySelector("[hidden]")?.removeAttribute("hidden"), MILLISECONDS_TO_SPEECH);
+    patch(this.formula, [formula]);
   }
 
   fitFormula() {
@@ -200,9 +208,9 @@ export class Stage {
     this.fitFormula();
   }
 
-  open(look, content) {
+  open(look, content, name) {
     const close = button(this.chapter.labels.close, { class: "close", onclick: () => this.dialog.close() });
-    this.dialog.className = look;
+    Object.assign(this.dialog, { className: look, ariaLabel: name });
     this.dialog.replaceChildren(content, close);
     if (!this.dialog.open) this.dialog.showModal();
   }
@@ -210,12 +218,12 @@ export class Stage {
   explain(question, answer, leads = []) {
     const paragraphs = answer.split("\n\n").map((text) => html("p", {}, sentence(text, this.view().values)));
     const ways = leads.map(([label, request]) => html("p", {}, button(label, { class: "link", "data-act": request })));
-    this.open("answer", html("section", {}, html("h2", {}, question), paragraphs, ways));
+    this.open("answer", html("section", {}, html("h2", {}, question), paragraphs, ways), question);
   }
 
   enlarge(panel) {
     const section = html("section", { class: "panel" });
-    this.open(`enlarged ${panel.kind}`, section);
+    this.open(`enlarged ${panel.kind}`, section, panel.title);
     const view = { ...this.view(), roomy: true };
     drawPanel(section, panel, view).drawn.update(view);
     section.querySelector(".node.chosen, .node[data-node='']")?.scrollIntoView({ inline: "center", block: "nearest" });
@@ -224,10 +232,11 @@ export class Stage {
   // Lights a row, or all the rows of a node, in every panel.
   light({ row, node }) {
     const ends = this.scene.row_paths ?? this.chapter.rowPaths;
-    for (const element of this.panels.querySelectorAll(".lit")) element.classList.remove("lit");
+    for (const element of this.panels.querySelectorAll(".lit:is([data-row], [data-node])")) element.classList.remove("lit");
     this.panels.classList.toggle("pointing", node !== undefined && row === undefined);
+    const rowIsLit = (other) => (node === undefined || row !== undefined ? other === row : ends[other]?.startsWith(node));
+    for (const { drawn } of this.onScreen) drawn.light?.(rowIsLit);
     if (row === undefined && node === undefined) return;
-    const rowIsLit = (other) => (row === undefined ? ends[other]?.startsWith(node) : other === row);
     const nodeIsLit = (other) => (row === undefined ? other === node : ends[row]?.startsWith(other));
     for (const element of this.panels.querySelectorAll("[data-row], [data-node]")) {
       const { dataset } = element;

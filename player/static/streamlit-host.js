@@ -33,8 +33,8 @@ await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
 const ONE_STEP = { "one-step": "yes" };
 
-async function request({ page, player }, link, place, headers) {
-  const response = await fetch(here(`../scenes/${page}?${link}&${place}&lang=${player.root.lang}`), { headers }).catch(() => null);
+async function request({ page, player }, link, place, headers, language = player.root.lang) {
+  const response = await fetch(here(`../scenes/${page}?${link}&${place}&lang=${language}`), { headers }).catch(() => null);
   if (response?.status === 200) return response.json();
   // The server no longer has the visitor's file, so the page must ask for it.
   if (response?.status === 410) rereadAddress();
@@ -58,9 +58,9 @@ class Host {
     this.player.root.dataset.page = page;
     // Streamlit hears of the place only when the learner turns to the settings, so that
     // stepping costs the server nothing and a changed setting still comes back at the same step.
-    const { root } = this.player;
+    const { root, signal } = this.player;
     for (const turning of ["pointerover", "focusin"]) {
-      document.addEventListener(turning, ({ target }) => root.isConnected && !target.closest?.(".boostscope, .headline") && this.report());
+      document.addEventListener(turning, ({ target }) => root.isConnected && !target.closest?.(".boostscope, .headline") && this.report(), { signal });
     }
     // The player takes whatever height the widgets above it leave.
     const container = parent.closest(".stMainBlockContainer");
@@ -69,8 +69,19 @@ class Host {
       root.style.setProperty("--above-player", `${Math.round(above) + PAGE_MARGIN}px`);
     };
     fit();
-    new ResizeObserver(() => requestAnimationFrame(fit)).observe(container);
-    addEventListener("pagehide", () => this.writeAddress());
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    observer.observe(container);
+    signal.addEventListener("abort", () => observer.disconnect());
+    addEventListener("pagehide", () => this.writeAddress(), { signal });
+  }
+
+  // Streamlit only names a run that it takes the player to have already.
+  async open(batch) {
+    const { player } = this;
+    this.latest = batch;
+    if (player.has(batch)) return;
+    const whole = batch.content ? batch : await request(this, batch.link, batch.asked, ONE_STEP, batch.language).catch(() => null);
+    if (whole && this.latest === batch) player.open(whole);
   }
 
   request(link, place, alone) {
@@ -138,13 +149,15 @@ class Host {
 
 const hosts = new WeakMap();
 
-export function mount(streamlit) {
+export async function mount(streamlit) {
   const { parentElement, data } = streamlit;
   const { page, batch, messages } = JSON.parse(new TextDecoder().decode(data));
   if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement, page));
   const host = hosts.get(parentElement);
   host.streamlit = streamlit;
+  const before = shortcuts.host;
   shortcuts.host = host;
-  if (!isChanging() || !host.player.step) host.player.open(batch);
-  host.player.tell(messages);
+  if (!isChanging() || !host.player.step) await host.open(batch);
+  if (before && before !== host) before.player.handOver(host.player);
+  if (host.player.step) host.player.tell(messages);
 }

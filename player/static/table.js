@@ -1,7 +1,8 @@
 // A table that draws only the lines in view, so a long one costs no more than a short one.
 
-import { clamp, classes, entry, html, links, textWidth } from "./dom.js";
-import { addTabStop, moveFocus } from "./keyboard.js";
+import { clamp, classes, entry, html, links, patch, textWidth } from "./dom.js";
+import { moveFocus } from "./focus.js";
+import { addTabStop } from "./keyboard.js";
 import { fill } from "./templates.js";
 
 const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
@@ -14,7 +15,7 @@ export class Table {
     this.scrolled = 0;
     this.count = panel.columns[0].cells.length;
     this.lines = html("div", { class: "lines", role: "none" });
-    this.scroller = html("div", { class: "scroller", role: "rowgroup", tabindex: 0, onscroll: () => this.onScroll() }, this.lines);
+    this.scroller = html("div", { class: "scroller", role: "rowgroup", "aria-label": panel.title, tabindex: 0, onscroll: () => this.onScroll() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
     const heads = panel.columns.map(({ label, subscript }) => html("span", { role: "columnheader" }, label, subscript && html("sub", {}, subscript)));
     const header = html("div", { class: "line head", role: "row" }, heads);
@@ -44,16 +45,23 @@ export class Table {
   }
 
   update(stage) {
+    if (stage !== this.stage) this.draw(stage);
+    // Off the page, an element cannot scroll.
+    if (this.mustScroll && this.scroller.isConnected) {
+      this.scroller.scrollTop = this.scrolled;
+      this.mustScroll = false;
+    }
+  }
+
+  draw(stage) {
     this.stage = stage;
     const { panel } = this;
     const cells = (texts) => texts.map((text) => html("span", { role: "cell" }, fill(text, stage.values)));
-    this.footer.replaceChildren(
-      ...panel.footer.map((line) => html("div", { class: classes("line", line.role), role: "row" }, cells(line.cells))),
-    );
+    patch(this.footer, panel.footer.map((line) => html("div", { class: classes("line", line.role), role: "row" }, cells(line.cells))));
     const before = this.scrolled;
     this.reveal(this.lineOfInterest());
     this.drawLines();
-    if (this.scrolled !== before) this.scroller.scrollTop = this.scrolled;
+    this.mustScroll ||= this.scrolled !== before;
   }
 
   onScroll() {
@@ -98,10 +106,10 @@ export class Table {
     }
     // Scrolling redraws the lines, and must not take the keyboard's place away.
     const focused = [...this.lines.children].indexOf(document.activeElement);
-    const heir = focused < 0 ? null : lines[focused + before - first];
     this.lines.style.paddingTop = `${first * this.lineHeight}px`;
-    this.lines.replaceChildren(...lines);
+    patch(this.lines, lines);
     addTabStop(this.lines);
+    const heir = focused >= 0 && this.lines.children[focused + before - first];
     if (heir) moveFocus(heir);
   }
 }

@@ -1,6 +1,7 @@
 // Fills sentences and formulas with the strings that a scene brings.
 
 import { html } from "./dom.js";
+import { withSoundWrapping } from "./phone.js";
 
 export const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
@@ -42,9 +43,12 @@ export const filledTex = (template, values) =>
 
 export function typeset(template, values, preamble) {
   const element = html("div");
-  globalThis.katex.render(`${preamble}\\displaystyle ${filledTex(template, values)}`, element, {
-    strict: false,
-    trust: ({ command }) => command === "\\htmlClass",
-  });
-  return element.firstChild;
+  const tex = filledTex(template, values);
+  try {
+    globalThis.katex.render(`${preamble}\\displaystyle ${tex}`, element, { strict: false, trust: ({ command }) => command === "\\htmlClass" });
+  } catch ({ message }) {
+    // A slip in a teacher's own formula shows as its source, and the rest of the step is drawn.
+    return html("code", { class: "katex-error", title: message }, tex);
+  }
+  return withSoundWrapping(element.firstChild);
 }

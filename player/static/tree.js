@@ -1,7 +1,7 @@
 // The tree as it stands at this step. A large one is folded around the node in question,
 // under a small map of the whole.
 
-import { button, classes, html, svg, textWidth } from "./dom.js";
+import { button, classes, html, patch, svg, textWidth } from "./dom.js";
 import { fill } from "./templates.js";
 import { layOut, layOutAround } from "./tree-layout.js";
 
@@ -99,10 +99,26 @@ function drawEdge(node, from, to, stage) {
 export class Tree {
   constructor(body, panel) {
     Object.assign(this, { body, panel, size: [body.clientWidth, body.clientHeight] });
+    body.addEventListener("click", ({ target }) => {
+      if (target.matches(".enlarge")) this.stage.enlarge(panel);
+      else if ("unfold" in target.dataset) this.update(this.stage, target.dataset.unfold);
+    });
   }
 
   // `lookAt` is a node that the learner unfolded; the next step goes back to the step's own.
   update(stage, lookAt) {
+    if (stage === this.stage && lookAt === undefined) return;
+    this.stage = stage;
+    const isReady = this.ready?.stage === stage && lookAt === undefined;
+    patch(this.body, isReady ? this.ready.parts : this.draw(stage, lookAt));
+    this.ready = null;
+  }
+
+  prepare(stage) {
+    this.ready = { stage, parts: this.draw(stage) };
+  }
+
+  draw(stage, lookAt) {
     const { unit, spotlight } = stage;
     const shown = facesAt(this.panel, stage);
     // Nodes still to come keep their room, so that nothing moves as the tree grows.
@@ -142,13 +158,13 @@ export class Tree {
       .filter(([path, spot]) => spot.folded && shown.has(`${path}L`))
       .map(([path, { x, y, height: boxHeight }]) => {
         const place = { x, y: y + boxHeight / 2 + 5 * unit };
-        return svg("text", { class: "fold", ...place, onclick: () => this.update(stage, path) }, "• • •");
+        return svg("text", { class: "fold", ...place, "data-unfold": path }, "• • •");
       });
     const map = spots.size < shown.size && this.drawMap(whole, shown, spots, [width - 96 * unit, mapHeight - 14 * unit], stage);
-    const drawing = svg("svg", { width, height, role: "group", "aria-label": this.panel.title }, map, edges, nodes, folds);
-    const enlarge = button(stage.labels.whole_tree, { class: "link enlarge", onclick: () => stage.enlarge(this.panel) });
+    const drawing = svg("svg", { width, height, role: "group", "aria-label": this.panel.title }, [[map], edges, nodes, folds].map((layer) => svg("g", {}, layer)));
+    const enlarge = button(stage.labels.whole_tree, { class: "link enlarge" });
     const small = spots.size < shown.size || spots.size > 7;
-    this.body.replaceChildren(html("div", { class: "canvas" }, drawing), small && !stage.roomy ? enlarge : "");
+    return [html("div", { class: "canvas" }, drawing), ...(small && !stage.roomy ? [enlarge] : [])];
   }
 
   drawMap(whole, shown, spots, [width, height], stage) {
@@ -161,7 +177,7 @@ export class Tree {
     const dots = paths.map((path) => {
       const [cx, cy] = at(path);
       const look = classes(spots.has(path) && "in-view", path === stage.spotlight.node && "chosen");
-      return svg("circle", { class: look, cx, cy, r: 3 * stage.unit, onclick: () => this.update(stage, path) });
+      return svg("circle", { class: look, cx, cy, r: 3 * stage.unit, "data-unfold": path });
     });
     return svg("g", { class: "map" }, svg("path", { d: links.join("") }), dots);
   }

@@ -1,5 +1,7 @@
 """Within a step: the threshold, the candidates, other rows and features, and pointing."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,15 +13,27 @@ HOURS_AT_L = "data=students&stage=splits&node=L&step=scan-2"
 GLUCOSE_AT_ROOT = "data=pima&stage=splits&step=scan-1"
 
 
+def places_in_clouds(app, selector):
+    """The x of each disc in the paths that stand for many points."""
+    paths = app.player.locator(f"path{selector}.point:not(.cross)")
+    outlines = "".join(paths.evaluate_all("(paths) => paths.map((it) => it.getAttribute('d'))"))
+    return [float(x) + float(r) for x, r in re.findall(r"M([\d.]+),[\d.]+a([\d.]+)", outlines)]
+
+
 def checked_split(app, reference):
     """The split under the handle, once everything on screen is seen to agree with it."""
     screen = app.screen()
     split = check_numbers(screen, reference, is_moved=True).trial
-    sides = app.player.locator(".point[data-side]").evaluate_all(
-        "(points) => points.map(({ dataset }) => [Number(dataset.row), dataset.side])"
-    )
-    assert sides
-    assert all(row in getattr(split, side).rows for row, side in sides)
+    for side in ("left", "right"):
+        rows, points = getattr(split, side).rows, f".point[data-side={side}]"
+        named = app.player.locator(f"{points}[data-row]").evaluate_all(
+            "(points) => points.map(({ dataset }) => Number(dataset.row))"
+        )
+        assert set(named) <= set(rows)
+        assert len(named) + len(places_in_clouds(app, points)) == len(rows)
+    handle = app.player.locator(".handle").evaluate("(it) => it.transform.baseVal[0].matrix.e")
+    assert all(x <= handle + 0.1 for x in places_in_clouds(app, "[data-side=left]"))
+    assert all(x >= handle - 0.1 for x in places_in_clouds(app, "[data-side=right]"))
     assert screen_faults(app, screen) == []
     return split
 
@@ -125,6 +139,20 @@ def test_picking_a_row_and_pointing(app):
 
     app.sentence.hover()
     expect(app.player.locator(".lit")).to_have_count(0)
+
+
+def test_pointing_works_among_hundreds_of_points(app):
+    app.open(GLUCOSE_AT_ROOT)
+    app.player.locator('.node[data-node="R"]').hover()
+    assert len(places_in_clouds(app, ".lit")) == len(Round(Reference("pima"), 1).nodes["R"].rows)
+
+    line = app.player.locator(".line[data-row]").nth(3)
+    line.hover()
+    spot = app.player.locator(".point.lit").bounding_box()
+    app.sentence.hover()
+    expect(app.player.locator(".lit")).to_have_count(0)
+    app.page.mouse.move(spot["x"] + spot["width"] / 2, spot["y"] + spot["height"] / 2)
+    expect(line).to_have_class(re.compile("lit"))
 
 
 def test_a_deep_tree_folds_and_opens_whole(app):

@@ -1,10 +1,12 @@
 """The address holds the table, the settings and the position."""
 
+import re
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
 from support.browser_numbers import check_numbers
+from support.browser_pages import open_page
 from support.browser_reference import Reference
 
 
@@ -65,3 +67,25 @@ def test_markup_in_a_link_stays_text(app):
     for value in values.values():
         expect(app.alert).to_contain_text(value)
     expect(app.alert.locator("p *")).to_have_count(0)
+
+
+def test_a_teacher_who_follows_a_link_goes_on_presenting_and_can_leave(app):
+    open_page(app, "pitfalls")
+    app.button("Present").click()
+    app.button("Step through it").click()
+    app.expect_place(page="walkthrough")
+    expect(app.player).to_have_class(re.compile("presenting"))
+
+    # The first page's player is gone, and must not draw itself when the full screen ends.
+    app.page.keyboard.press("Escape")
+    app.page.wait_for_function("!document.fullscreenElement")
+    app.next_frame()
+    assert app.faults == []
+
+
+def test_back_from_a_playground_tree_returns_to_the_playground(app):
+    open_page(app, "playground?data=blobs&round=7")
+    app.player.locator('[data-kind="filmstrip"]').get_by_role("button", name="square").click()
+    app.expect_place(page="walkthrough", round=7)
+    app.page.go_back()
+    app.expect_place(page="playground", stage="after-7")
