@@ -1,8 +1,10 @@
 """The Streamlit entry: `streamlit run app.py`."""
 
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from pathlib import Path
 from threading import Thread
 
@@ -22,9 +24,18 @@ MultiPartParser.spool_max_size = 2**40
 sys.setswitchinterval(0.0002)
 
 
+@st.fragment(run_every=timedelta(days=1))
+def rerun_on_reconnecting() -> None:
+    """A page with any timer reruns when its connection comes back.
+
+    A restarted server would otherwise not know the widgets, and ignore the first one used.
+    """
+
+
 def main() -> None:
     st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
     st.html(PAGES_FOLDER / "page.css")
+    rerun_on_reconnecting()
     preload_player()
     # Imported here so that the server can listen while numba is still loading.
     from boostscope.pages.navigation import show_current_page
@@ -40,6 +51,8 @@ def prepare_first_screen() -> None:
     link = read_link({})
     batch_of(open_chapter(link), link, alone=True)
     batch_of(open_chapter(link), link)
+    # The libraries' objects stay for good, so the garbage collector need not look at them again.
+    gc.freeze()
 
 
 @asynccontextmanager

@@ -91,7 +91,11 @@ class Visitor:
         self.page, self.session.query = page, query
         await self.session.rerun(page)
         self.player = next(one for one in self.session.all_of("bidi_component") if one.bytes)
-        self.start_run(orjson.loads(self.player.bytes)["batch"])
+        batch = orjson.loads(self.player.bytes)["batch"]
+        if "content" not in batch:
+            self.link = batch["link"]
+            batch = await self.fetch(batch["asked"], **{"one-step": "yes"})
+        self.start_run(batch)
         await self.read_ahead()
 
     def start_run(self, batch):

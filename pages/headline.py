@@ -10,7 +10,8 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from boostscope.pages import address
-from boostscope.pages.components import component
+from boostscope.pages.components import component, on_trigger
+from boostscope.pages.player_component import note_as_drawn
 from boostscope.pages.widgets import lowest, shown_value, step_of, stored_value
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run
@@ -43,18 +44,22 @@ def field(run: Run, name: str) -> dict[str, object]:
     }
 
 
-def headline_settings(run: Run) -> None:
-    def apply() -> None:
-        # If the page changed while this was on its way, the fields and their state are gone.
-        if typed := st.session_state.get(KEY, {}).get("typed"):
-            address.change(lambda link: with_typed_settings(link, str(typed)))
+def apply(typed: object) -> None:
+    def as_the_player_shows_it(link: Link) -> Link:
+        changed = with_typed_settings(link, str(typed))
+        note_as_drawn(changed)
+        return changed
 
+    address.change(as_the_player_shows_it)
+
+
+def headline_settings(run: Run) -> None:
     labels = {name: text(f"page.{name}") for name in ("increment", "decrement")}
     # The count makes Streamlit send the fields again after a refused value, to put the old back.
     st.session_state["reruns"] = reruns = st.session_state.get("reruns", 0) + 1
     component("headline")(
         key=KEY,
         data={"fields": [field(run, name) for name in HEADLINE], "labels": labels, "rerun": reruns},
-        on_typed_change=apply,
+        on_typed_change=on_trigger(KEY, "typed", apply),
         width="content",
     )

@@ -1,6 +1,6 @@
 """The player as a Streamlit component, showing the current page's book."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -8,16 +8,17 @@ import orjson
 import streamlit as st
 
 from boostscope.pages import address
-from boostscope.pages.components import component
+from boostscope.pages.components import component, on_trigger
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_position
 from boostscope.runs.position import Focus, Position
-from boostscope.story.batches import batch_of
+from boostscope.story.batches import batch_of, heading_of
 from boostscope.story.books import book
-from boostscope.wording import text
+from boostscope.wording import LANGUAGE, text
 
 # What the player asks a page to do, as the names and values of a query.
 Request = dict[str, str]
+DRAWN = "drawn_run"
 
 
 def at_reported_place(link: Link, key: str) -> Link:
@@ -38,35 +39,45 @@ def mention_faults(link: Link) -> None:
         address.tell(text("problems.no_such_place"))
 
 
+def note_as_drawn(link: Link) -> bool:
+    """Notes that the player has this run. Says whether it had it already."""
+    before = st.session_state.get(DRAWN)
+    st.session_state[DRAWN] = now = address.current_page(), link.address, LANGUAGE.get()
+    return bool(before == now)
+
+
+def opening_batch(link: Link) -> bytes:
+    link = replace(link, focus=Focus())
+    chapter = book(address.current_page()).open_chapter(link)
+    try:
+        return batch_of(chapter, link, alone=True)
+    except Problem as problem:
+        # A step that trains a second run for comparison can fail where the run itself does not.
+        address.tell(str(problem))
+        return batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
+
+
 def show_player(
     link: Link, on_request: Callable[[Request], None], host: str = "streamlit-host"
 ) -> None:
     """A page with scripts that no other page should wait for names a `host` that loads them."""
     page = address.current_page()
     key = f"player-{page}"
-    if address.is_newly_opened():
+    if is_new := address.is_newly_opened():
         mention_faults(link)
     else:
         link = at_reported_place(link, key)
-    link = replace(link, focus=Focus())
-    chapter = book(page).open_chapter(link)
-    try:
-        batch = batch_of(chapter, link, alone=True)
-    except Problem as problem:
-        # A step that trains a second run for comparison can fail where the run itself does not.
-        address.tell(str(problem))
-        batch = batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
+    # A player that has the run needs only its name. Should it have lost it, it asks.
+    is_drawn = note_as_drawn(link) and not is_new
+    batch = heading_of(link) if is_drawn else orjson.Fragment(opening_batch(link))
 
-    def pass_on_request() -> None:
-        if act := st.session_state.get(key, {}).get("act"):
-            on_request(dict(parse_qsl(str(act["request"]), keep_blank_values=True)))
+    def pass_on(act: Mapping[str, object]) -> None:
+        on_request(dict(parse_qsl(str(act["request"]), keep_blank_values=True)))
 
     component(host)(
         key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
-        data=orjson.dumps(
-            {"page": page, "batch": orjson.Fragment(batch), "messages": address.take_messages()}
-        ),
+        data=orjson.dumps({"page": page, "batch": batch, "messages": address.take_messages()}),
         on_place_change=lambda: None,
-        on_act_change=pass_on_request,
+        on_act_change=on_trigger(key, "act", pass_on),
     )

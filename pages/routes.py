@@ -5,6 +5,7 @@ A run is fully described by its link, so a request for scenes needs no session a
 
 import streamlit as st
 from anyio import CapacityLimiter, to_thread
+from isal import igzip
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -38,14 +39,16 @@ def static_path() -> str:
 
 
 async def scenes(request: Request) -> Response:
-    is_upload = request.query_params.get("data", "").startswith("file-")
-    lane = LANES[is_upload, "one-step" in request.headers]
+    # Imported here, like the rest below, so that the server can listen while they are loading.
+    from boostscope.runs.memory import is_upload
+
+    brought = any(is_upload(value.strip().lower()) for value in request.query_params.values())
+    lane = LANES[brought, "one-step" in request.headers]
     with speaking(language_for(request.query_params.get("lang"))):
         return await to_thread.run_sync(scenes_in_their_language, request, limiter=lane)
 
 
 def scenes_in_their_language(request: Request) -> Response:
-    # Imported here so that the server can listen while numba is still loading.
     from boostscope.pages.address import without_idle_edits
     from boostscope.pages.headline import with_typed_settings
     from boostscope.runs.links import read_link
@@ -70,7 +73,11 @@ def scenes_in_their_language(request: Request) -> Response:
         status = 410 if isinstance(problem, AbsentFileError) else 400
         return PlainTextResponse(str(problem), status, {"X-Content-Type-Options": "nosniff"})
     # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.
-    return Response(batch, headers={"Cache-Control": "no-store"}, media_type="application/json")
+    headers = {"Cache-Control": "no-store"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        # Streamlit would compress it too, but ten times as slowly, and while every visitor waits.
+        batch, headers["Content-Encoding"] = igzip.compress(batch, 1), "gzip"
+    return Response(batch, headers=headers, media_type="application/json")
 
 
 def help_texts(request: Request) -> Response:

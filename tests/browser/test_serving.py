@@ -50,7 +50,9 @@ def test_after_a_restart_the_learner_is_at_the_same_step(new_tab):
         expect(app.page.get_by_role("button", name="More settings")).to_be_enabled(timeout=60_000)
         app.wait_until_quiet()
         assert app.screen().place == screen.place
-        app.type_setting("reg_lambda", 3)
+        # Without the pointer, so that nothing else has woken the new server.
+        app.setting("reg_lambda").fill("3")
+        app.page.keyboard.press("Enter")
         app.expect_address(data="pima", eta=0.2, reg_lambda=3, step=screen.name)
         app.player.focus()
         app.step_on()
