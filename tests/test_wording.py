@@ -2,11 +2,9 @@
 
 import ast
 import re
-from pathlib import Path
 
 import pytest
 
-import boostscope
 from boostscope.wording import (
     MESSAGE_FOLDER,
     TEXT_IN_FORMULA,
@@ -15,17 +13,10 @@ from boostscope.wording import (
     read_messages,
     written_messages,
 )
+from support.message_uses import is_used, key_patterns, python_nodes
 
-ROOT = Path(boostscope.__file__).parent
 FILES = sorted(path.stem for path in (MESSAGE_FOLDER / "en").glob("*.toml"))
-NOT_SOURCE = re.compile(r"\..*|tests|benchmarks|docs|build|node_modules")
-SOURCES = [
-    path
-    for entry in ROOT.iterdir()
-    if not NOT_SOURCE.fullmatch(entry.name)
-    for path in [entry, *entry.rglob("*")]
-    if path.suffix in (".py", ".js", ".html") and "katex" not in path.parts
-]
+KEYS = [f"{file}.{key}" for file in FILES for key in written_messages("en", file)]
 # Slots, TeX commands, and the names that stay as they are in every language.
 NOT_WORDS = re.compile(
     r"\{\w+(?:[!:][^}]*)?\}|[@#]\(?\w+|\\(?:operatorname|htmlClass|begin|end)\{\w+\}"
@@ -65,15 +56,6 @@ def test_the_translation_has_no_spare_file_or_formula_word():
     assert written_messages("zh", "formula_words").keys() - in_formulas == set()
 
 
-def python_nodes():
-    return [
-        node
-        for path in SOURCES
-        if path.suffix == ".py"
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-    ]
-
-
 def test_every_message_that_the_code_names_exists():
     keys = [
         node.args[0].value
@@ -87,35 +69,34 @@ def test_every_message_that_the_code_names_exists():
     assert [key for key in keys if not has_message(key)] == []
 
 
-def strings_in_the_code():
-    """Those of Python, the parts of its f-strings too, and the words of the player's scripts."""
-    strings = {
-        node.value
-        for node in python_nodes()
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    }
-    # The generated tables are named after their functions.
-    strings |= {node.name for node in python_nodes() if isinstance(node, ast.FunctionDef)}
-    scripts = " ".join(path.read_text("utf-8") for path in SOURCES if path.suffix != ".py")
-    strings |= set(re.findall(r"\w+", scripts))
-    return {string.strip("._") for string in strings}
-
-
-def can_be_spelled(key, strings):
-    """Keys are often put together, so any row of the code's strings counts as a use."""
-    joints = [joint.start() for joint in re.finditer("[._]", key)]
-    return key in strings or any(
-        key[:at] in strings and can_be_spelled(key[at + 1 :], strings) for at in joints
-    )
+def test_every_key_that_the_code_puts_together_can_name_a_message():
+    tables = {key.rpartition(".")[0] for key in KEYS}
+    patterns = [pattern for file in FILES for pattern in key_patterns()[file]]
+    assert len(patterns) > 80
+    assert [p.pattern for p in patterns if not any(map(p.fullmatch, [*KEYS, *tables]))] == []
 
 
 def test_every_message_is_used():
-    strings = strings_in_the_code()
-    assert not can_be_spelled("splits.scan.never_said", strings)
-    # The macros and the glossary are used whole.
-    keys = [f"{file}.{key}" for file in FILES for key in written_messages("en", file)]
-    keys = [key for key in keys if not key.startswith(("macros.", "glossary."))]
-    assert [key for key in keys if not can_be_spelled(key, strings)] == []
+    assert [key for key in KEYS if not is_used(key)] == []
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "splits.scan.never_said",
+        # The code has each of these words, but never puts them together.
+        "worksheet.key.mean",
+        "model.waterfall.title",
+        "problems.weight",
+        "player.reg_lambda",
+        # Only the player's scripts have this word, and they are not given this file.
+        "labels.onclick",
+        "macros.always.unheard",
+        "glossary.gain.title",
+    ],
+)
+def test_a_spare_message_would_be_noticed(key):
+    assert not is_used(key)
 
 
 @pytest.mark.parametrize(("tag", "language"), [("zh-CN", "zh"), ("ZH", "zh"), ("de", "en")])

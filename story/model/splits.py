@@ -11,8 +11,8 @@ from boostscope.engine.data import checked_features
 from boostscope.story.cells import cells_of
 from boostscope.story.model.subject import Subject, known_values
 from boostscope.story.numbers import count_of, show
+from boostscope.story.questions import Question, questions_on
 from boostscope.story.round_view import Indices
-from boostscope.story.tree_view import Question, questions_on
 from boostscope.wording import text
 
 MOST_LISTED_CATEGORIES = 12

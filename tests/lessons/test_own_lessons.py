@@ -86,6 +86,7 @@ def test_the_command_stops_at_a_faulty_lesson(folder):
         ('"weights", 2', '"weights", 7', "no panel “7”"),
         ("best-leaf/find-weight", "own/first", "no step “own/first”"),
         ('"first"', '"First step"', "needs a name of its own"),
+        ('"first"', r'"a\nb"', r"not “a\nb”"),
         ('"Our own"', '"Our own', "cannot be read"),
         ('"Our own"', "[" * 5000, "cannot be read"),
         ('"Our own"', f'"{"x" * 210_000}"', "larger than 200 KB"),
