@@ -18,10 +18,9 @@ from boostscope.cli_data import (
     opened,
     run_from,
     table_from,
-    visible,
 )
 from boostscope.cli_export import add_export_arguments
-from boostscope.problem import Problem
+from boostscope.problem import Problem, visible
 from boostscope.wording import text
 
 APP = Path(__file__).parent / "app.py"

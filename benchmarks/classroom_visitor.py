@@ -102,9 +102,10 @@ class Visitor:
         self.link, self.found = batch["link"], {}
         self.step = self.file(batch)
 
-    def file(self, batch):
+    def file(self, batch, known=None):
         content = batch["content"]
-        chapter = content["chapter"]
+        chapter = content["chapter"] or known
+        chapter["has_model"] = chapter.get("has_model") or content["model"] is not None
         for index in range(content["first"], content["first"] + len(content["scenes"])):
             self.found[chapter["steps"][index]["place"]] = chapter, index
         return chapter, batch["index"]
@@ -126,7 +127,9 @@ class Visitor:
         before = chapter["steps"][index - 1]["place"] if index else chapter["before"]
         for place in filter(None, [*self.places_ahead(), before]):
             if place not in self.found:
-                self.found[place] = self.file(await self.fetch(place))
+                is_here = any(step["place"] == place for step in chapter["steps"])
+                known = {"known": "model" if chapter["has_model"] else "outline"} if is_here else {}
+                self.found[place] = self.file(await self.fetch(place, **known), chapter)
 
     async def next(self):
         """False at the end of the run."""

@@ -65,7 +65,8 @@ def scenes_in_their_language(request: Request) -> Response:
             raise link.problems[0]
         if typed := request.headers.get("typed"):
             link, _ = without_idle_edits(with_typed_settings(link, typed))
-        batch = batch_of(book(page).open_chapter(link), link, alone="one-step" in request.headers)
+        alone, known = "one-step" in request.headers, request.headers.get("known", "")
+        batch = batch_of(book(page).open_chapter(link), link, alone=alone, known=known)
     except Problem as problem:
         if "typed" in request.headers:
             # No fault of the request's: the page itself goes on to explain the refusal.

@@ -9,6 +9,7 @@ from boostscope.runs.memory import remembered
 from boostscope.runs.position import Focus
 from boostscope.story.chapter import Chapter
 from boostscope.story.panels import Chart, Grid, Panel
+from boostscope.story.scene import THE_MODEL
 from boostscope.wording import LANGUAGE
 
 
@@ -22,8 +23,12 @@ def heading_of(link: Link) -> dict[str, object]:
     }
 
 
-def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
-    """The batch with the link's position. `alone` packs only that step, to draw it soonest."""
+def batch_of(chapter: Chapter, link: Link, *, alone: bool = False, known: str = "") -> bytes:
+    """The batch with the link's position. `alone` packs only that step, to draw it soonest.
+
+    `known` names what the player has of this chapter already: its "outline", or its "model" too.
+    Both grow with the tree.
+    """
     index = chapter.locate(link.position)
     focused = link.focus != Focus()
     count = 1 if alone or focused else chapter.steps_a_batch
@@ -31,40 +36,39 @@ def batch_of(chapter: Chapter, link: Link, *, alone: bool = False) -> bytes:
         "index": index,
         "focused": focused,
         "content": orjson.Fragment(
-            packed_scenes(chapter, index - index % count, count, link.focus)
+            packed_scenes(chapter, index - index % count, count, link.focus, known)
         ),
     }
     return orjson.dumps(batch)
 
 
-def cache_key(chapter: Chapter, first: int, count: int, focus: Focus) -> Hashable:
-    return chapter.key, first, count, focus
+def cache_key(chapter: Chapter, first: int, count: int, focus: Focus, known: str = "") -> Hashable:
+    return chapter.key, first, count, focus, known
 
 
 @remembered(lambda _, packed: len(packed), cache_key)
-def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus) -> bytes:
+def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known: str = "") -> bytes:
     scenes = [chapter.scene(at, focus) for at in range(len(chapter.steps))[first : first + count]]
     shown = dict.fromkeys(panel for scene in scenes for panel in chapter.panels(scene))
-    packed = {panel: as_json(panel) for panel in shown}
+    model = chapter.model_panel if any(THE_MODEL in scene.panels for scene in scenes) else None
+    packed = {
+        panel: as_json(None if known == "model" and panel is model else panel) for panel in shown
+    }
     # A panel that several scenes show travels once, and stays on screen between them.
     numbers = {json: number for number, json in enumerate(dict.fromkeys(packed.values()))}
-    rows = rows_on_show(packed)
+    rows = rows_on_show(shown)
     content = {
-        "chapter": orjson.Fragment(packed_outline(chapter)),
+        "chapter": None if known else chapter.outline(),
         "first": first,
         "scenes": [
             vars(scene) | {"panels": [numbers[packed[panel]] for panel in chapter.panels(scene)]}
             for scene in scenes
         ],
         "panels": [orjson.Fragment(json) for json in numbers],
+        "model": model and numbers[packed[model]],
         "row_paths": dict(zip(rows, chapter.row_paths(rows), strict=True)),
     }
     return as_json(content)
-
-
-@remembered(lambda _, packed: len(packed), lambda chapter: chapter.key)
-def packed_outline(chapter: Chapter) -> bytes:
-    return as_json(chapter.outline())
 
 
 def as_json(value: object) -> bytes:

@@ -14,6 +14,7 @@ FEWEST_DECIMALS = 2
 PLAIN_SIZES = (1e-5, 1e9)
 # The engine works in float32, so −8.39999962 is its way of saying −8.4.
 FLOAT32_NOISE = 3e-7
+NEARLY_ONE = 0.99995
 # Hand calculation rounds a final 5 upwards; Python would round it to even.
 HALVES_UP = 1 + 1e-12
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -41,7 +42,11 @@ def show(number: SupportsFloat) -> str:
     size = abs(value)
     if not PLAIN_SIZES[0] <= size < PLAIN_SIZES[1]:
         return typeset(f"{value + 0.0:.3g}") if math.isfinite(value) else NO_NUMBER
-    digits = f"{value * HALVES_UP:.{decimals_for(size)}f}"
+    decimals = decimals_for(size)
+    if NEARLY_ONE <= value < 1 - FLOAT32_NOISE:
+        # A probability must not read 1.0000 where 1 − p is still at work.
+        decimals = 1 - math.floor(math.log10(1 - value))
+    digits = f"{value * HALVES_UP:.{decimals}f}"
     if abs(float(digits) - value) <= FLOAT32_NOISE * size:
         digits = digits.rstrip("0").rstrip(".")
     return digits.replace("-", "−")

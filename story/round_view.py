@@ -5,14 +5,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boostscope.datasets import Table
 from boostscope.engine.objectives.absolute_error import AbsoluteError
 from boostscope.engine.replay import Round
-from boostscope.runs.memory import about, remembered
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count
 from boostscope.story.cells import cells_of
+from boostscope.story.columns import written_column
 from boostscope.story.notation import Notation, definitions
 from boostscope.story.numbers import MOST_WRITTEN_AHEAD, NumberColumn, show, show_setting
 from boostscope.story.tasks import TASKS
@@ -22,12 +21,6 @@ Indices = NDArray[np.intp]
 Values = NDArray[np.float64]
 # Up to this many rows, each is drawn as a lettered point.
 MOST_LETTERED_ROWS = 16
-
-
-@remembered(about(a_row=32))
-def written_feature(table: Table, feature: int) -> NDArray[np.object_]:
-    """Every run on the table shows the same cells."""
-    return np.array(cells_of(table.features[feature], table.training.X[:, feature]), dtype=object)
 
 
 class RoundView:
@@ -177,5 +170,5 @@ class RoundView:
 
     def feature_cells(self, feature: int, rows: Indices) -> list[str]:
         if len(self.rows) <= MOST_WRITTEN_AHEAD:
-            return list(written_feature(self.table, feature)[rows].tolist())
+            return list(written_column(self.table, feature)[rows].tolist())
         return cells_of(self.table.features[feature], self.rows.X[rows, feature])

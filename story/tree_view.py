@@ -9,6 +9,7 @@ from boostscope import engine
 from boostscope.runs.edits import NodeEdit, SplitEdit, WeightEdit
 from boostscope.runs.node_edits import edited_node, latest_edits
 from boostscope.runs.run import Run
+from boostscope.story.columns import distinct_values, training_column
 from boostscope.story.numbers import (
     NumberColumn,
     count_of,
@@ -31,13 +32,10 @@ class TreeView(RoundView):
         self.tree = replay.tree
         # Kept per view, so that they go when the view does.
         self.node_rows = cache(self.find_rows)
-        self.column = cache(self.copy_column)
         self.size_of_g = cache(self.add_sizes)
         self.sums = cache(self.tidy_node_sums)
         self.weight = cache(self.find_weight)
         self.similarity = cache(self.find_similarity)
-        self.has_gaps = cache(self.find_gaps)
-        self.known_values = cache(self.sort_values)
         self.question = cache(self.word_split)
 
     @cached_property
@@ -57,13 +55,16 @@ class TreeView(RoundView):
     def children(self, node: int) -> tuple[int, int]:
         return int(self.tree.left[node]), int(self.tree.right[node])
 
-    def tips(self, *, pruned: bool, node: int = ROOT) -> list[int]:
+    def tips(self, *, pruned: bool) -> list[int]:
         """The leaves from left to right, before or after pruning."""
-        if self.tree.left[node] < 0 or (pruned and self.tree.pruned[node]):
-            return [node]
-        return [
-            tip for child in self.children(node) for tip in self.tips(pruned=pruned, node=child)
-        ]
+        found, waiting = [], [ROOT]
+        while waiting:
+            node = waiting.pop()
+            if self.tree.left[node] < 0 or (pruned and self.tree.pruned[node]):
+                found.append(node)
+            else:
+                waiting += reversed(self.children(node))
+        return found
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -89,9 +90,8 @@ class TreeView(RoundView):
     def node_name(self, node: int) -> str:
         return self.paths[node] or text("labels.root")
 
-    def copy_column(self, feature: int) -> NDArray[np.float32]:
-        """In one piece, it is read several times as fast as from within the table."""
-        return np.ascontiguousarray(self.rows.X[:, feature])
+    def column(self, feature: int) -> NDArray[np.float32]:
+        return training_column(self.table, feature)
 
     def add_sizes(self, node: int) -> float:
         return float(np.abs(self.g.values[self.node_rows(node)]).sum())
@@ -174,21 +174,11 @@ class TreeView(RoundView):
             "similarity": show(self.similarity(node)),
         }
 
-    def every_value(self, feature: int) -> NDArray[np.float32]:
-        """Of the rows that the tree may be asked about."""
-        held_out = self.table.held_out
-        return (
-            np.append(self.column(feature), held_out.X[:, feature])
-            if held_out
-            else self.column(feature)
-        )
+    def known_values(self, feature: int) -> NDArray[np.float32]:
+        return distinct_values(self.table, feature)
 
-    def sort_values(self, feature: int) -> NDArray[np.float32]:
-        """With any NaN last."""
-        return np.unique(self.every_value(feature))
-
-    def find_gaps(self, feature: int) -> bool:
-        return bool(np.isnan(self.every_value(feature)).any())
+    def has_gaps(self, feature: int) -> bool:
+        return bool(np.isnan(self.known_values(feature)[-1]))
 
     def word_questions(
         self, feature: int, thresholds: ArrayLike, presence: list[bool], missing_left: list[bool]

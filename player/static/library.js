@@ -5,15 +5,18 @@ export class Library {
   constructor(request) {
     this.request = request;
     this.chapters = new Map();
+    this.chapterAt = new Map();
     this.found = new Map();
     this.pending = new Map();
   }
 
   // Files a batch, and returns the step that it was asked for.
-  add({ content: batch, index: asked, focused }) {
-    const { id } = batch.chapter;
-    if (!this.chapters.has(id)) this.chapters.set(id, { ...batch.chapter, rowPaths: {} });
-    const chapter = this.chapters.get(id);
+  add({ content: batch, index: asked, focused }, known) {
+    const chapter = batch.chapter ? this.chapterOf(batch.chapter) : known;
+    if (Number.isInteger(batch.model)) {
+      chapter.model ??= batch.panels[batch.model];
+      batch.panels[batch.model] = chapter.model;
+    }
     Object.assign(chapter.rowPaths, batch.row_paths);
     const steps = batch.scenes.map((scene, offset) => {
       const index = batch.first + offset;
@@ -26,6 +29,15 @@ export class Library {
     return steps[asked - batch.first];
   }
 
+  chapterOf(outline) {
+    if (!this.chapters.has(outline.id)) {
+      const chapter = { ...outline, rowPaths: {} };
+      this.chapters.set(outline.id, chapter);
+      for (const { place } of outline.steps) this.chapterAt.set(place, chapter);
+    }
+    return this.chapters.get(outline.id);
+  }
+
   find(place) {
     return this.found.get(place);
   }
@@ -34,7 +46,10 @@ export class Library {
   async load(place, alone = false) {
     if (this.found.has(place)) return this.found.get(place);
     if (!this.pending.has(place)) {
-      const arrival = this.request(place, alone).then((batch) => this.found.set(place, this.add(batch)));
+      // A chapter's outline and its tree need to travel only once.
+      const chapter = this.chapterAt.get(place);
+      const known = chapter && (chapter.model ? "model" : "outline");
+      const arrival = this.request(place, alone, known).then((batch) => this.found.set(place, this.add(batch, chapter)));
       this.pending.set(place, arrival);
     }
     try {

@@ -16,7 +16,7 @@ const BREATH_MILLISECONDS = 40;
 const WAIT_MILLISECONDS = 400;
 
 export class Player {
-  // The host has request(link, place, alone) for a batch, onStep(link), act(request) and help().
+  // The host has request(link, place, alone, known) for a batch, onStep(link), act(request) and help().
   constructor(parent, host) {
     Object.assign(this, { host, pace: "step", playing: false, lifetime: new AbortController() });
     // For listeners outside the player, which would otherwise keep it and its scenes for good.
@@ -68,7 +68,7 @@ export class Player {
     this.root.lang = batch.language;
     const sameTable = batch.table === this.table;
     this.library?.rest();
-    this.library = new Library((place, alone) => this.host.request(batch.link, place, alone));
+    this.library = new Library((...wish) => this.host.request(batch.link, ...wish));
     Object.assign(this, { link: batch.link, table: batch.table });
     const step = this.library.add(batch);
     if (this.step && !sameTable) this.root.focus({ preventScroll: true });

@@ -84,8 +84,8 @@ class Host {
     if (whole && this.latest === batch) player.open(whole);
   }
 
-  request(link, place, alone) {
-    return request(this, link, place, alone ? ONE_STEP : {});
+  request(link, place, alone, known) {
+    return request(this, link, place, { ...(alone && ONE_STEP), ...(known && { known }) });
   }
 
   async help() {
