@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from engine_memory import start_watching_memory
-from engine_shapes import Shape, duration, log_loss, print_row, settings_for, table_for
+from engine_shapes import Shape, duration, print_row, settings_for, table_for, training_metric
 
 from boostscope import engine
 
@@ -67,7 +67,9 @@ def measure(train, paths, settings, memory, folder):
     train(paths[:2], settings, 1, memory, folder)  # Compiles or loads the code.
     peak, start = start_watching_memory(), time.perf_counter()
     model = train(paths, settings, ROUNDS, memory, folder)
-    return time.perf_counter() - start, peak(), log_loss(model, *next(read_chunks(paths)))
+    seconds, megabytes = time.perf_counter() - start, peak()
+    X, y = next(read_chunks(paths))
+    return seconds, megabytes, training_metric(model, X, y, Shape("chunk", *X.shape))
 
 
 def main():
