@@ -21,6 +21,7 @@ from boostscope.engine.objectives.ranking import QueryPairs
 from boostscope.engine.overrule import Choices, HandLeaf, HandSplit
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.replay import Histogram, Replay
+from boostscope.engine.round import Round
 from boostscope.engine.sampling import Sample
 from boostscope.engine.setting import Setting
 from boostscope.engine.summary import QuantileSketch, Summary
@@ -49,6 +50,7 @@ __all__ = [
     "QuantileSketch",
     "QueryPairs",
     "Replay",
+    "Round",
     "Sample",
     "Setting",
     "Stop",

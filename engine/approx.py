@@ -8,7 +8,7 @@ from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.exact import ExactSearch
 from boostscope.engine.gain import Rules
-from boostscope.engine.hist import HistSearch
+from boostscope.engine.hist_search import HistSearch
 from boostscope.engine.nodes import G, H
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample
@@ -50,11 +50,13 @@ def bin_columns(
 class GlobalSearch(HistSearch):
     """The histogram search, on bins made afresh for each tree."""
 
+    lightness = 1
+
     def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.columns = sorted_columns(data, params.nthread)
         most, rows = most_bins(data, params), data.row_count
         has_missing = np.diff(self.columns.spans).ravel() < rows
-        bins = Bins(rows, np.full(data.feature_count, most), has_missing, bundles=False)
+        bins = Bins(rows, np.full(data.feature_count, most), has_missing)
         super().__init__(data, params, capacity, bins)
         self.sketches = [empty_sketch(data.row_count, most) for _ in range(self.threads)]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from boostscope.engine.bundles import bundle, pack_rows
+from boostscope.engine.bundles import bundle, no_bundles
 from boostscope.engine.columns import present_counts
-from boostscope.engine.compiling import Array, kernel
+from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.cuts import quantile_cuts
 from boostscope.engine.data import Data
 from boostscope.engine.threads import share, thread_count
@@ -21,47 +21,57 @@ class Bins:
     stored twice: histograms read them a row at a time, and a split reads one feature.
     """
 
-    def __init__(self, rows: int, counts: Array, has_missing: Array, bundles: bool) -> None:
-        self.counts = counts
+    def __init__(self, rows: int, counts: Array, has_missing: Array) -> None:
+        self.counts, self.sizes = counts, counts + has_missing
         self.edges = np.full((len(counts), counts.max() + 1), np.inf, np.float32)
         self.edges[:, 0] = -np.inf
-        sizes = counts + has_missing
-        self.bundles = bundle(sizes, rows if bundles else 0)
-        # Of a histogram. It is odd, or like bins of all features would compete for one cache set.
-        self.width = int(max(counts.max() + 1, self.bundles.combinations.max())) | 1
-        code = np.uint8 if sizes.max() <= 256 else np.uint16
-        self.by_row: Array = np.empty((rows, len(self.bundles.combinations)), code)
+        self.bundles = no_bundles(self.sizes)
+        code = np.uint8 if self.sizes.max() <= 256 else np.uint16
+        self.by_row: Array = np.empty((rows, len(counts)), code)
         self.by_feature: Array = np.empty((len(counts), rows), code)
 
     @staticmethod
-    def on_cuts(rows: int, cuts: Sequence[Array], has_missing: Array, bundles: bool) -> "Bins":
+    def on_cuts(rows: int, cuts: Sequence[Array], has_missing: Array) -> "Bins":
         """With room for this many rows."""
-        bins = Bins(rows, np.array([len(part) for part in cuts]), has_missing, bundles)
+        bins = Bins(rows, np.array([len(part) for part in cuts]), has_missing)
         for feature, feature_cuts in enumerate(cuts):
             bins.edges[feature, 1 : len(feature_cuts) + 1] = feature_cuts
         return bins
 
+    @property
+    def width(self) -> int:
+        """Of a histogram. It is odd, or like bins of all features would compete for a cache set."""
+        return int(max(self.edges.shape[1], self.bundles.combinations.max())) | 1
+
     def fill(self, X: Array, nthread: int) -> None:
-        """Gives the first rows the bin numbers of these values."""
+        """Gives the first rows of `by_feature` the bin numbers of these values."""
 
         def job(start: int, end: int) -> None:
             values, found = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint32)
             _find_bins(X, start, end, self.edges, self.counts, values, found, self.by_feature)
-            self.pack_rows(start, end)
 
         share(job, len(X), thread_count(nthread, 4 * X.size))
 
     def pack_rows(self, start: int, end: int) -> None:
-        """Brings these rows of `by_row` into line with `by_feature`."""
-        pack_rows(self.by_feature, self.bundles, start, end, self.by_row)
+        """Brings these rows of `by_row` into line with `by_feature`, a column for each feature."""
+        _transpose(self.by_feature, start, end, self.by_row)
+
+    def pack_bundled(self, nthread: int) -> None:
+        """Makes `by_row`, in which features with few bins share columns."""
+        bundles, columns = bundle(self.by_feature, self.sizes)
+        if len(columns) < len(self.counts):
+            self.bundles, self.by_row = bundles, np.stack(columns, axis=1)
+        else:
+            share(self.pack_rows, len(self.by_row), thread_count(nthread, self.by_row.size))
 
     def cuts(self, feature: int) -> Array:
         return self.edges[feature, 1 : self.counts[feature] + 1].copy()
 
 
 def bins_from_cuts(X: Array, cuts: Sequence[Array], nthread: int) -> Bins:
-    bins = Bins.on_cuts(len(X), cuts, present_counts(X) < len(X), bundles=True)
+    bins = Bins.on_cuts(len(X), cuts, present_counts(X) < len(X))
     bins.fill(X, nthread)
+    bins.pack_bundled(nthread)
     return bins
 
 
@@ -73,6 +83,14 @@ def quantile_bins(data: Data, max_bin: int, nthread: int, weights: Array | None 
         return bins_from_cuts(data.X, quantile_cuts(data.X, heft, max_bin, nthread), nthread)
 
     return data.prepared(("bins", max_bin), prepare) if weights is None else prepare()
+
+
+@kernel
+def _transpose(by_feature: Array, start: int, end: int, by_row: Array) -> None:
+    for first in range(start, end, BLOCK):
+        for feature in range(len(by_feature)):
+            for row in range(first, min(first + BLOCK, end)):
+                by_row[unsigned(row), feature] = by_feature[feature, unsigned(row)]
 
 
 @kernel

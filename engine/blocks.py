@@ -13,15 +13,10 @@ import numpy as np
 from boostscope.engine.bins import Bins
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.data import Data
-from boostscope.engine.hist import (
-    Blocks,
-    HistSearch,
-    assign_slots,
-    build_histogram,
-    has_own_histograms,
-)
+from boostscope.engine.hist import build_histogram
+from boostscope.engine.hist_search import Blocks, HistSearch, assign_slots, has_own_histograms
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, put_pair
-from boostscope.engine.nodes import SUM
+from boostscope.engine.nodes import BLANK, SUM
 from boostscope.engine.params import Params
 from boostscope.engine.routing import add_value, is_final_leaf, sort_out
 from boostscope.engine.sampling import Sample
@@ -145,6 +140,7 @@ class BlockSearch(HistSearch):
     def fill_root(self, nodes: Array, rows: Array, pairs: Array, sample: Sample) -> None:
         sums = np.empty((self.count, 2))
         self.each_block(start_block, self.kept(sample), rows, self.bins.by_row, pairs, sums)
+        nodes[0] = BLANK[0]
         nodes["sum_g"][0], nodes["sum_h"][0] = sums.sum(axis=0)
 
     def feature_parts(self, nodes: Array, first: int, last: int) -> int:

@@ -1,12 +1,12 @@
 """One round of boosting with trees: g and h, then a tree for each class, then new margins."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from boostscope.engine.approx import GlobalSearch, LocalSearch
+from boostscope.engine.base_booster import Booster
 from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
 from boostscope.engine.blocks import BlockSearch, block_count
 from boostscope.engine.columns import sorted_columns
@@ -17,62 +17,16 @@ from boostscope.engine.few_values import FewValuesSearch, is_few_valued
 from boostscope.engine.forest import Forest
 from boostscope.engine.gain import rules_of
 from boostscope.engine.grower import Grower, most_nodes
-from boostscope.engine.hist import HistSearch
+from boostscope.engine.hist_search import HistSearch
 from boostscope.engine.model import Model
 from boostscope.engine.objectives.base import Objective
+from boostscope.engine.one_call import OneCallGrower, quickest_grower
 from boostscope.engine.overrule import Choices, OverruledGrower
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample
 from boostscope.engine.search import Search
+from boostscope.engine.threads import Part, run_parts, thread_count
 from boostscope.engine.tree import Tree
-from boostscope.problem import Problem
-
-
-class Booster(ABC):
-    """Holds the training rows' margins (classes × rows), and moves them a round at a time."""
-
-    def __init__(self, data: Data, params: Params, objective: Objective) -> None:
-        self.data, self.params, self.objective = data, params, objective
-        self.row_weights = objective.row_weights(data)
-        score = objective.starting_score(data) if params.base_score is None else params.base_score
-        self.base_scores = np.full(objective.class_count, score, np.float32)
-        self.base_margin = objective.margin_of(self.base_scores)
-        if not np.isfinite(self.base_margin).all():
-            raise Problem("engine.runaway", round=1)
-        self.rounds = 0
-        self.margins = np.repeat(self.base_margin[:, None], data.row_count, axis=1)
-
-    @abstractmethod
-    def boost(self) -> None:
-        """Adds one round. If it fails, `recover` must be called before the next."""
-
-    @abstractmethod
-    def model(self, best_iteration: int | None = None) -> Model:
-        """The rounds so far."""
-
-    def recover(self) -> None:
-        """Forgets a round that was cut short."""
-        self.margins = self.model().margins(self.data.X, self.rounds)
-
-    def rest(self) -> None:  # noqa: B027
-        """Frees the working space until the next round."""
-
-    def advance(self, margins: Array, X: Array) -> Array:
-        """Brings other rows' margins from the round before up to date."""
-        return self.model().margins(X, self.rounds)
-
-    def gradients(self, margins: Array, pairs: Array | None = None) -> Array:
-        """g and h at these margins, as classes × rows × 2."""
-        if pairs is None:
-            pairs = np.empty((*margins.shape, 2), np.float32)
-        if self.params.leaf_method == "line_search":
-            self.objective.fill_first_order(self.data, self.row_weights, margins, pairs)
-        else:
-            self.objective.fill(self.data, self.row_weights, margins, pairs)
-        return pairs
-
-    def runaway(self) -> Problem:
-        return Problem("engine.runaway", round=self.rounds + 1)
 
 
 class TreeBooster(Booster):
@@ -89,7 +43,7 @@ class TreeBooster(Booster):
         self.weight_history: list[Array] = []
         self.constant_h = objective.constant_h or params.leaf_method == "line_search"
         self._cuts, self._choices = cuts, choices or {}
-        self._grower: Grower | None = None
+        self._growers: list[Grower] = []
         self._pairs: Array | None = None
 
     @cached_property
@@ -118,9 +72,10 @@ class TreeBooster(Booster):
         data, params = self.data, self.params
         pairs = self._pairs = self.gradients(margins, self._pairs)
         newton = self.objective.pairs_at(data, margins) if params.leaf_method != "newton" else None
-        trees = []
-        for class_index in range(len(margins)):
-            grower = self._grower_for(class_index)
+
+        def grow_tree(class_index: int, grower: Grower) -> Tree:
+            if choices := self._choices.get((self.rounds, class_index)):
+                grower = OverruledGrower(self._search, params, choices)
             sample = Sample(params, data.shape, self.rounds, class_index)
             nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
             if nodes is None:
@@ -129,10 +84,18 @@ class TreeBooster(Booster):
                 self._search_lines(nodes, grower.rows, margin, newton[class_index])
             if isinstance(grower, OverruledGrower):
                 grower.set_weights(nodes)
-            trees.append(Tree(nodes, data.feature_count))
-            if not self._move_margins(grower, trees[-1], sample, margin):
+            tree = Tree(nodes, data.feature_count)
+            if not self._move_margins(grower, tree, sample, margin):
                 raise self.runaway()
-        return trees
+            return tree
+
+        def grow_trees(part: Part) -> list[Tree]:
+            return [grow_tree(k, growers[part.number]) for k in range(*part.of(len(margins)))]
+
+        growers = self._growers = self._growers or self._new_growers()
+        if len(margins) == 1:
+            return [grow_tree(0, growers[0])]
+        return [tree for trees in run_parts(grow_trees, len(growers)) for tree in trees]
 
     def model(self, best_iteration: int | None = None) -> Model:
         return Model(
@@ -150,7 +113,7 @@ class TreeBooster(Booster):
         super().recover()
 
     def rest(self) -> None:
-        self._grower = self._pairs = None
+        self._growers, self._pairs = [], None
 
     def advance(self, margins: Array, X: Array) -> Array:
         self._add_trees(self.trees[-len(margins) :], margins, X)
@@ -168,13 +131,16 @@ class TreeBooster(Booster):
         forest = Forest([tree.nodes for tree in trees])
         forest.add_to(margins, X, classes, ones, 0, self.params.nthread)
 
-    def _grower_for(self, class_index: int) -> Grower:
-        if choices := self._choices.get((self.rounds, class_index)):
-            return OverruledGrower(self._search, self.params, choices)
+    def _new_growers(self) -> list[Grower]:
+        """Where one tree is too small to share among threads, each takes some of the classes."""
         # A line search, like a choice made by hand, needs each node's rows in one stretch.
-        in_blocks = self.params.leaf_method == "newton"
-        self._grower = self._grower or Grower(self._search(self.params, in_blocks))
-        return self._grower
+        params, classes = self.params, len(self.margins)
+        in_blocks = params.leaf_method == "newton"
+        first = quickest_grower(self._search(params, in_blocks))
+        if not isinstance(first, OneCallGrower):
+            return [first]
+        threads = min(classes, thread_count(params.nthread, classes * self.data.X.size))
+        return [first, *(OneCallGrower(self._search(params)) for _ in range(1, threads))]
 
     def _search(self, params: Params, in_blocks: bool = False) -> Search:
         data = self.data

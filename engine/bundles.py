@@ -1,9 +1,11 @@
 """Lets features with only a few bins share one column of the binned table.
 
-Three features of five bins each have 125 combinations, which fit in one byte. A row then costs one
-addition in place of three, and each feature's histogram is a sum over the combinations.
+The column numbers the combinations of their bins that occur. Three features of five bins have at
+most 125, and the twenty yes-or-no features made from one column of categories have twenty. A row
+then costs one addition for them all, and each feature's histogram is a sum over the combinations.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,59 +13,77 @@ import numpy as np
 from boostscope.engine.compiling import Array, inlined, kernel, unsigned
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, put_pair
 
-# Summing the combinations costs the same in every node, so short tables get fewer of them.
-ROWS_PER_COMBINATION = 500
+MOST_COMBINATIONS = 256
+# Unbundling takes features × combinations additions in every node, which a long table repays.
+ROWS_PER_ADDITION = 100
 
 
 class Bundles(NamedTuple):
-    """A column's number is the sum of bin × stride over its features."""
-
     starts: Array  # Column c holds the features starts[c]..starts[c + 1].
-    sizes: Array  # By feature: how many bin numbers it uses.
-    strides: Array  # By feature.
     combinations: Array  # By column.
+    order: Array  # By feature: its column's combinations, by rising bin of that feature.
+    bins: Array  # By feature: those bins.
 
 
-def bundle(sizes: Array, rows: int) -> Bundles:
-    """Neighbouring features share a column for as long as their combinations fit."""
-    most = min(256, rows // ROWS_PER_COMBINATION)
-    starts: list[int] = []
-    strides: list[int] = []
-    combinations: list[int] = []
-    for feature, size in enumerate(sizes.tolist()):
-        if not starts or combinations[-1] * size > most:
-            starts.append(feature)
-            combinations.append(1)
-        strides.append(combinations[-1])
-        combinations[-1] *= size
-    return Bundles(
-        np.array([*starts, len(sizes)]), sizes, np.array(strides), np.array(combinations)
-    )
+def no_bundles(sizes: Array) -> Bundles:
+    return Bundles(np.arange(len(sizes) + 1), sizes, *np.empty((2, 0, 0), np.uint8))
 
 
 @kernel
-def pack_rows(by_feature: Array, bundles: Bundles, start: int, end: int, by_row: Array) -> None:
-    """Fills the rows start..end of `by_row` from the features' bin numbers."""
-    for first in range(start, end, 256):
-        rows = range(first, min(first + 256, end))
-        for column in range(by_row.shape[1]):
-            eldest = bundles.starts[column]
-            for row in rows:
-                by_row[unsigned(row), column] = by_feature[eldest, unsigned(row)]
-            for feature in range(eldest + 1, bundles.starts[column + 1]):
-                stride = bundles.strides[feature]
-                for row in rows:
-                    by_row[unsigned(row), column] += stride * by_feature[feature, unsigned(row)]
+def _combine(column: Array, bins: Array, numbers: Array, found: Array, combined: Array) -> int:
+    """Numbers the pairs of combination and bin that occur, and lists them in `found`.
+
+    Returns how many there are, or 0 if `found` is too short.
+    """
+    count = 0
+    for row in range(len(column)):
+        if numbers[column[row], bins[row]] < 0:
+            if count == len(found):
+                return 0
+            numbers[column[row], bins[row]] = count
+            found[unsigned(count), 0], found[unsigned(count), 1] = column[row], bins[row]
+            count += 1
+        combined[row] = numbers[column[row], bins[row]]
+    return count
+
+
+def bundle(by_feature: Array, sizes: Array) -> tuple[Bundles, list[Array]]:
+    """Neighbouring features share a column while their combinations fit. Also gives the columns."""
+    additions = by_feature.shape[1] // ROWS_PER_ADDITION
+    starts, combinations, columns = [0], [int(sizes[0])], [by_feature[0]]
+    bins = np.tile(np.arange(MOST_COMBINATIONS, dtype=np.uint8), (len(sizes), 1))
+    for feature, size in enumerate(sizes[1:].tolist(), 1):
+        most, count = min(MOST_COMBINATIONS, additions // (feature - starts[-1] + 1)), 0
+        if max(size, combinations[-1]) <= most:
+            numbers = np.full((combinations[-1], size), -1, np.int16)
+            found, combined = np.empty((most, 2), np.uint8), np.empty_like(columns[-1])
+            count = _combine(columns[-1], by_feature[feature], numbers, found, combined)
+        if count:
+            earlier, (before, own) = bins[starts[-1] : feature], found[:count].T
+            earlier[:, :count], bins[feature, :count] = earlier[:, before], own
+            combinations[-1], columns[-1] = count, combined
+        else:
+            starts.append(feature)
+            combinations.append(size)
+            columns.append(by_feature[feature])
+    starts.append(len(sizes))
+    order = np.empty_like(bins)
+    for (first, last), count in zip(pairwise(starts), combinations, strict=True):
+        if last - first > 1:
+            order[first:last, :count] = bins[first:last, :count].argsort(kind="stable")
+            bins[first:last, :count].sort(kind="stable")
+    return Bundles(np.array(starts), np.array(combinations), order, bins), columns
 
 
 @inlined
 def unbundle(cells: Array, bundles: Bundles, column: int, feature: int, own: Array) -> None:
     """Sums a shared column's histogram into `own`, the histogram of one of its features."""
-    stride, size = bundles.strides[feature], bundles.sizes[feature]
-    for code in range(size):
-        total = no_pair()
-        for run in range(code * stride, bundles.combinations[column], size * stride):
-            for cell in range(run, run + stride):
-                total = add_pairs(total, pair_at(cells, cell))
-        put_pair(own, code, total)
-    put_pair(own, size, no_pair())  # If no value is missing, that cell lies beyond the size.
+    for cell in range(len(own)):
+        put_pair(own, cell, no_pair())
+    order, bins = bundles.order[feature], bundles.bins[feature]
+    total, previous = no_pair(), bins[0]
+    for place in range(bundles.combinations[column]):
+        cell = pair_at(cells, order[place])
+        total = add_pairs(total, cell) if bins[place] == previous else cell
+        previous = bins[place]
+        put_pair(own, previous, total)

@@ -1,15 +1,15 @@
 """Lists the candidates that a scan judges and forgets."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from boostscope.engine.compiling import Array, kernel
-from boostscope.engine.gain import Rules, judge_split, score
-from boostscope.engine.nodes import blank_nodes
+from boostscope.engine.gain import Rules, judge_split, score, wide_score
+from boostscope.engine.nodes import BLANK
 from boostscope.engine.scan import Groups, boundaries, offer, sides
-
-BLANK = blank_nodes(1).tobytes()
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,9 @@ class Candidates:
     left_h: Array
     right_g: Array
     right_h: Array
-    gain: Array  # Also for those that are not allowed.
-    allowed: Array  # False if a side has no h, or less than min_child_weight.
+    gain: Array  # Also for those that are not allowed. It is float64 if float32 would overflow.
+    allowed: Array  # False if a side has no h or less than min_child_weight, or it `overflows`.
+    overflows: Array  # Its only fault is a gain that float32 cannot hold.
     presence: Array  # The last of a scan: present against missing. Its threshold may be −∞.
     best: int | None  # The allowed candidate that gains most, if any. Its gain may be negative.
 
@@ -67,26 +68,41 @@ def _list(
     return entry, best
 
 
+@kernel
+def _widen(node: Any, totals: Array, rules: Rules, gains: Array) -> None:
+    """Works out in float64 the gains that overflowed."""
+    for entry in range(len(gains)):
+        if not math.isfinite(gains[entry]):
+            left = wide_score(totals[0, entry], totals[1, entry], rules)
+            right = wide_score(totals[2, entry], totals[3, entry], rules)
+            gains[entry] = left + right - wide_score(node.sum_g, node.sum_h, rules)
+
+
 def list_candidates(
     node: Array, sums: Array, groups: Groups, thresholds: Array, rules: Rules
 ) -> Candidates:
     """`node` is a node's record, and `thresholds[missing_left, boundary]` names the boundaries."""
-    trial = np.frombuffer(bytearray(BLANK), node.dtype)
+    trial = np.frombuffer(bytearray(BLANK.data), node.dtype)
     trial["sum_g"], trial["sum_h"] = node["sum_g"], node["sum_h"]
     offer(trial, 0, 0, sums, groups, rules)
     room = (1 + groups.has_missing) * groups.size
     numbers, totals = np.empty((2, room), np.float32), np.empty((4, room))
     marks = np.empty((3, room), np.bool_)
     count, best = _list(sums, groups, thresholds, trial, rules, numbers, totals, marks)
+    gains, fits = numbers[1, :count], np.isfinite(numbers[1, :count])
+    if not fits.all():
+        gains = gains.astype(np.float64)
+        _widen(trial[0], totals, rules, gains)
     return Candidates(
         threshold=numbers[0, :count],
-        gain=numbers[1, :count],
+        gain=gains,
         left_g=totals[0, :count],
         left_h=totals[1, :count],
         right_g=totals[2, :count],
         right_h=totals[3, :count],
         missing_left=marks[0, :count],
-        allowed=marks[1, :count],
+        allowed=marks[1, :count] & fits,
+        overflows=marks[1, :count] & ~fits,
         presence=marks[2, :count],
         best=None if best < 0 else best,
     )

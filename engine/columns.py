@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, pasted, read_only, single, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.machine import prefetch
 from boostscope.engine.scan import in_order
@@ -26,7 +26,7 @@ class Columns:
     entries: Array  # All the columns, end to end.
     spans: Array  # Features × 2: where each starts and ends.
     distinct: Array  # By feature: how many different values it has.
-    ascends: Array  # By feature: exact scans upwards only if it has gaps and is not constant.
+    ascends: Array  # By feature: see the function of that name.
 
     def of(self, feature: int) -> Array:
         return self.entries[self.spans[feature, START] : self.spans[feature, END]]
@@ -34,6 +34,15 @@ class Columns:
 
 def sorted_columns(data: Data, nthread: int) -> Columns:
     return data.prepared("columns", lambda: _sort(data.X, nthread))
+
+
+def sorted_column(X: Array, feature: int) -> Array:
+    return _sort(read_only(X[:, [feature]]), nthread=1).entries
+
+
+def ascends(column: Array, rows: int) -> bool:
+    """The exact method scans a feature upwards only if it has gaps and is not constant."""
+    return len(column) < rows and bool(column[1:].max(initial=0) > ROW)
 
 
 def present_counts(X: Array) -> Array:
@@ -47,7 +56,8 @@ def _sort(X: Array, nthread: int) -> Columns:
     counts = present_counts(X)
     ends = np.cumsum(counts)
     spans = np.column_stack([ends - counts, ends])
-    columns = Columns(np.empty(ends[-1], np.uint32), spans, np.empty_like(counts), counts < rows)
+    entries, upwards = np.empty(ends[-1], np.uint32), np.empty(features, np.bool_)
+    columns = Columns(entries, spans, np.empty_like(counts), upwards)
 
     def sort_features(first: int, last: int) -> None:
         keys = np.empty(rows, np.int64)
@@ -56,9 +66,9 @@ def _sort(X: Array, nthread: int) -> Columns:
             _make_keys(X, feature, keys)
             keys[: len(column)].sort()
             columns.distinct[feature] = read_keys(keys, column)
+            upwards[feature] = ascends(column, rows)
 
     share(sort_features, features, thread_count(nthread, 4 * X.size))
-    columns.ascends[columns.distinct < 2] = False
     return columns
 
 
@@ -121,7 +131,7 @@ def divide_column(source: Array, target: Array, went_left: Array, spare: Array) 
     return lefts
 
 
-@kernel
+@pasted
 def divide_columns(
     nodes: Array,
     first: int,

@@ -27,6 +27,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 single = cast(Callable[[Any], float], np.float32)
 # An index known not to be negative spares numba the test for Python's `array[-1]`.
 unsigned: Callable[[Any], Any] = np.uintp
+# Handed a bare number by another kernel, a kernel is compiled once more, for that very number.
+any_int: Callable[[int], int] = int
 
 CACHES_KEPT = 16  # Every environment and every checkout has its own.
 # Dividing by zero gives infinity, as in numpy, and arrays are passed without reference counts.
@@ -61,14 +63,23 @@ def _open_cache() -> Path | None:
 CACHE = _open_cache()
 
 
-def kernel(function: Function) -> Function:
-    """Compiles a function when it is first called, or loads it from the cache."""
+def _cached(function: Function, **options: str) -> Function:
     usual_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(CACHE or "")
     try:
-        return cast(Function, numba.njit(function, cache=CACHE is not None, **OPTIONS))
+        return cast(Function, numba.njit(function, cache=CACHE is not None, **OPTIONS, **options))
     finally:
         numba.config.CACHE_DIR = usual_folder
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function when it is first called, or loads it from the cache."""
+    return _cached(function)
+
+
+def pasted(function: Function) -> Function:
+    """A kernel whose source other kernels copy in. With one caller, that compiles quicker."""
+    return _cached(function, inline="always")
 
 
 def inlined(function: Function) -> Function:
@@ -79,7 +90,7 @@ def inlined(function: Function) -> Function:
 
 def is_compiled() -> bool:
     """Whether the cache holds the exact method, so that a first tree needs no compiling."""
-    return CACHE is not None and any(CACHE.glob("*/exact.search_columns-*.nbc"))
+    return CACHE is not None and any(CACHE.glob("*/one_call.grow_exact-*.nbc"))
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: type) -> Array:

@@ -13,6 +13,8 @@ from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.threads import share, thread_count
 from boostscope.problem import Problem
 
+FIRST_LOOK = 100  # This many rows show whether any feature may be a yes or no.
+
 
 @inlined
 def cut_beyond(largest: float) -> float:
@@ -77,15 +79,36 @@ def _rank_sorted(values: Array, weights: Array, ranks: Array) -> int:
     return last + 1
 
 
+@kernel
+def _note_values(X: Array, seen: Array) -> None:
+    """Sets bit 1 of a feature's entry if it has a 0, bit 2 for a 1, and bit 4 for other values."""
+    for row in range(len(X)):
+        for feature in range(X.shape[1]):
+            value = X[row, feature]
+            seen[feature] |= 1 if value == 0 else 2 if value == 1 else 4 * (value == value)
+
+
+def is_yes_or_no(X: Array) -> Array:
+    """Marks the features that have just the values 0 and 1, as those made from categories do."""
+    seen = np.zeros(X.shape[1], np.uint32)
+    _note_values(X[:FIRST_LOOK], seen)
+    if (seen < 4).any():
+        _note_values(X[FIRST_LOOK:], seen)
+    return np.asarray(seen == 3)
+
+
 def quantile_cuts(X: Array, weights: Array | None, max_bin: int, nthread: int) -> list[Array]:
     """The cuts of `hist` for every feature. Rows of weight zero have no say."""
+    needs_no_sort = is_yes_or_no(X) & (weights is None or weights.all())
 
     def job(first: int, last: int) -> list[Array]:
         buffer, ranks = np.empty(len(X), np.float32), np.empty(len(X))
         chosen, cuts = np.empty(max_bin, np.int64), np.empty(max_bin, np.float32)
         found = []
         for feature in range(first, last):
-            if weights is None:
+            if needs_no_sort[feature]:
+                values, heft = np.arange(2, dtype=np.float32), buffer[:0]
+            elif weights is None:
                 values, heft = buffer[: _copy_present(X, feature, buffer)], buffer[:0]
                 values.sort()
             else:

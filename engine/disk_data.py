@@ -135,16 +135,16 @@ class DiskData(Data):
     def _write_blocks(self, reading: Pass, present: Array) -> None:
         """The second pass, which must meet the rows of the first."""
         has_missing = present < self.row_count
-        self.bins = Bins.on_cuts(0, self.cuts, has_missing, bundles=False)  # The rows are on disk.
+        self.bins = Bins.on_cuts(0, self.cuts, has_missing)  # The rows are on disk.
         self.block_rows = min(self._block_rows(self.feature_count), self.row_count)
-        sizes = self.bins.bundles.sizes
-        self.store.packer = Packer(self.bins.by_row.dtype, int(sizes.max()))
-        block = Bins.on_cuts(self.block_rows, self.cuts, has_missing, bundles=False)
+        self.store.packer = Packer(self.bins.by_row.dtype, int(self.bins.sizes.max()))
+        block = Bins.on_cuts(self.block_rows, self.cuts, has_missing)
         for X, _ in reading.batches():
             if X.shape[1] != self.feature_count or reading.row_count > self.row_count:
                 raise Problem("engine.chunks_changed")
             present = present - present_counts(X)
             block.fill(X, self._nthread)
+            block.pack_rows(0, len(X))
             self.store.write(block.by_row[: len(X)])
         if present.any() or not np.array_equal(reading.joined()[0], self.y):
             raise Problem("engine.chunks_changed")

@@ -14,9 +14,9 @@ from boostscope.engine.columns import (
     row_ahead,
     sorted_columns,
 )
-from boostscope.engine.compiling import Array, inlined, kernel, single
+from boostscope.engine.compiling import Array, inlined, kernel, pasted, single
 from boostscope.engine.data import Data
-from boostscope.engine.gain import Rules
+from boostscope.engine.gain import Rules, is_too_light
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, prefetch, put_pair
 from boostscope.engine.params import Params
 from boostscope.engine.routing import route_by_value, sum_rows
@@ -76,7 +76,7 @@ def list_thresholds(column: Array, X: Array, feature: int, thresholds: Array) ->
             boundary += 1
 
 
-@kernel
+@pasted
 def search_columns(
     nodes: Array,
     first: int,
@@ -94,7 +94,7 @@ def search_columns(
     """Finds the best split of each node first..last among these features."""
     for index in range(first, last):
         node = nodes[index]
-        if node.sum_h < 1.999 * rules.min_child_weight:  # Too light for two children.
+        if is_too_light(node.sum_h, rules):
             continue
         for feature in features:
             if not allowed[0, feature]:

@@ -8,6 +8,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from boostscope.engine.compiling import inlined, kernel, single
 from boostscope.engine.params import Params
 
@@ -49,13 +51,23 @@ def best_weight(sum_g: float, sum_h: float, rules: Rules) -> float:
 
 
 @inlined
-def score(sum_g: float, sum_h: float, rules: Rules) -> float:
-    """Twice the loss that the best weight saves. Without α or clipping, it is G²/(H + λ)."""
-    weight = best_weight(sum_g, sum_h, rules)
+def saving(sum_g: float, sum_h: float, weight: float, rules: Rules) -> float:
+    """Twice the loss that a weight saves. The sum is never positive unless it overflows."""
     slope = 2.0 * sum_g * weight
     curvature = (sum_h + rules.reg_lambda) * (weight * weight)
-    # The sum is never positive unless it overflows, and then the grower must get to see it.
-    return single(abs(slope + curvature + 2.0 * rules.reg_alpha * abs(weight)))
+    return abs(slope + curvature + 2.0 * rules.reg_alpha * abs(weight))
+
+
+@inlined
+def score(sum_g: float, sum_h: float, rules: Rules) -> float:
+    """What the best weight saves. Without α or clipping, it is G²/(H + λ)."""
+    return single(saving(sum_g, sum_h, best_weight(sum_g, sum_h, rules), rules))
+
+
+@inlined
+def is_too_light(sum_h: float, rules: Rules) -> bool:
+    """Whether a node surely cannot give min_child_weight to two children, and needs no search."""
+    return sum_h < 1.999 * rules.min_child_weight
 
 
 @inlined
@@ -82,13 +94,19 @@ def may_reach(sides: Sides, gain: float, parent_score: float, rules: Rules) -> b
     left_g, left_h, right_g, right_h = sides
     needed = gain - 1e-6 * (abs(gain) + parent_score) + parent_score
     left, right = left_h + rules.reg_lambda, right_h + rules.reg_lambda
-    is_enough = left_g * left_g * right + right_g * right_g * left >= needed * left * right
-    return is_enough & is_allowed(left_h, right_h, rules)
+    falls_short = left_g * left_g * right + right_g * right_g * left < needed * left * right
+    return (not falls_short) & is_allowed(left_h, right_h, rules)
 
 
 @kernel
 def weight_and_score(sum_g: float, sum_h: float, rules: Rules) -> tuple[float, float]:
     return best_weight(sum_g, sum_h, rules), score(sum_g, sum_h, rules)
+
+
+@kernel
+def wide_score(sum_g: float, sum_h: float, rules: Rules) -> float:
+    """The score in float64, to show a number that overflows in the library's float32."""
+    return saving(sum_g, sum_h, np.float64(best_weight(sum_g, sum_h, rules)), rules)
 
 
 def leaf_weight(G: float, H: float, params: Params) -> float:
@@ -98,4 +116,6 @@ def leaf_weight(G: float, H: float, params: Params) -> float:
 
 def node_score(G: float, H: float, params: Params) -> float:
     """The library's score of a node with these sums. A gain is left + right − parent."""
-    return weight_and_score(float(G), float(H), rules_of(params))[1]
+    arguments = float(G), float(H), rules_of(params)
+    rounded = weight_and_score(*arguments)[1]
+    return rounded if math.isfinite(rounded) else wide_score(*arguments)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.boosters import Booster
+from boostscope.engine.base_booster import Booster
 from boostscope.engine.compiling import Array, inlined, kernel, single
 from boostscope.engine.data import Data, refuse_infinite
 from boostscope.engine.model import Model

@@ -7,7 +7,7 @@ import numpy as np
 from boostscope.engine.compiling import Array
 from boostscope.engine.linear import BIAS, LinearModel, linear_margins, move, pace_of
 from boostscope.engine.nodes import G
-from boostscope.engine.replay import Round
+from boostscope.engine.round import Round
 from boostscope.engine.training import Training
 from boostscope.problem import Problem
 

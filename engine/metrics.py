@@ -21,9 +21,15 @@ def higher_is_better(metric: str) -> bool:
 
 
 def ranked_rows(scores: Array, starts: Array) -> Array:
-    """The rows, query by query, by falling score. Equal scores keep their order."""
+    """The rows, query by query, by falling float32 score. Equal scores keep their order."""
+    # Whole numbers sort quickest, so each holds a sort key above a position.
+    positions = np.arange(len(scores))
+    bits = (0 - np.asarray(scores, np.float32)).view(np.int32).astype(np.int64)
+    rising = np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)
+    by_score = np.sort(rising << 32 | positions) & 0xFFFFFFFF
     queries = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    return np.lexsort((-scores, queries))
+    ranked: Array = by_score[np.sort(queries[by_score] << 32 | positions) & 0xFFFFFFFF]
+    return ranked
 
 
 def discounted_gains(y: Array, scores: Array, starts: Array, depth: int) -> Array:
@@ -65,7 +71,7 @@ def _auc(data: Data, p: Array) -> float:
 
 
 def _mlogloss(data: Data, p: Array) -> float:
-    of_label = p[np.arange(len(p)), data.y.astype(np.intp)]
+    of_label = p[np.arange(len(p)), data.y.astype(np.intp)].astype(np.float64)
     return _mean(-np.log(np.maximum(of_label, TINY)), data)
 
 
@@ -112,4 +118,6 @@ def evaluate(metric: str, objective: "Objective", data: Data, margins: Array) ->
     measure = METRICS[metric]
     if measure is None:
         return _mean(objective.loss(data.y, margin), data)
-    return measure(data, objective.predict(margin).astype(np.float64))
+    predictions = objective.predict(margin)
+    # Of many classes' probabilities, a metric reads one a row.
+    return measure(data, predictions if predictions.ndim > 1 else predictions.astype(np.float64))

@@ -36,8 +36,8 @@ NODE = np.dtype(
         ("missing_left", "?"),
         ("presence", "?"),
         ("pruned", "?"),
+        ("overflowed", "?"),
         ("stop", "u1"),
-        ("spare", "u1"),  # Rounds the record up to a multiple of eight bytes.
     ]
 )
 
@@ -60,6 +60,9 @@ def blank_nodes(count: int) -> Array:
         nodes[name] = -1
     nodes["gain"] = -np.inf
     return nodes
+
+
+BLANK = blank_nodes(1)
 
 
 @inlined

@@ -15,13 +15,8 @@ from boostscope.engine.boosters import TreeBooster
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.disk_data import DiskData
 from boostscope.engine.grower import Grower, most_nodes
-from boostscope.engine.hist import (
-    SCRATCH_SLOTS,
-    HistSearch,
-    assign_slots,
-    extend_histogram,
-    slots_that_fit,
-)
+from boostscope.engine.hist import extend_histogram
+from boostscope.engine.hist_search import SCRATCH_SLOTS, HistSearch, assign_slots, slots_that_fit
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import Sample

@@ -9,7 +9,7 @@ from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.exact import ExactSearch
 from boostscope.engine.gain import LEAST_GAIN, Rules, judge_split, score
 from boostscope.engine.grower import Grower, most_nodes
-from boostscope.engine.nodes import Stop, goes_left
+from boostscope.engine.nodes import G, H, Stop, goes_left
 from boostscope.engine.params import Params
 from boostscope.engine.routing import route_by_value
 from boostscope.engine.sampling import Sample
@@ -19,7 +19,7 @@ from boostscope.engine.setting import LARGEST_FLOAT32
 
 @dataclass(frozen=True)
 class HandSplit:
-    """Made whatever it gains, past any limit but max_leaves, if it puts rows on both sides."""
+    """Made past any limit but max_leaves, if it has rows on both sides and a finite gain."""
 
     feature: int
     threshold: float
@@ -48,8 +48,8 @@ def try_split(nodes: Array, index: int, rows: Array, X: Array, pairs: Array, rul
     for row in rows[node.start : node.end]:
         value = X[row, node.feature]
         if goes_left(value, node.threshold, value != value, node.missing_left):
-            node.left_g += pairs[row, 0]
-            node.left_h += pairs[row, 1]
+            node.left_g += pairs[row, G]
+            node.left_h += pairs[row, H]
             count += 1
     sides = node.left_g, node.left_h, node.sum_g - node.left_g, node.sum_h - node.left_h
     node.gain = judge_split(sides, score(node.sum_g, node.sum_h, rules), rules)[0]
@@ -90,7 +90,7 @@ class OverruledSearch(Search):
         trial["feature"], trial["threshold"] = split.feature, split.threshold
         trial["missing_left"], trial["presence"] = split.missing_left, False
         left = try_split(trial, 0, rows, self.data.X, self.pairs, self.rules)
-        if not 0 < left < trial["end"][0] - trial["start"][0]:
+        if not (0 < left < trial["end"][0] - trial["start"][0] and np.isfinite(trial["gain"][0])):
             return False
         # While the tree grows, the largest gain there is gets the split past γ and every queue.
         self.true_gains[index] = float(trial["gain"][0])
@@ -134,4 +134,4 @@ class OverruledGrower(Grower):
             if isinstance(choice, HandLeaf) and choice.weight is not None:
                 nodes["weight"][index] = choice.weight
                 with np.errstate(over="ignore"):  # The caller reports an infinite margin.
-                    nodes["value"][index] = single(self._eta) * single(choice.weight)
+                    nodes["value"][index] = single(self.limits.eta) * single(choice.weight)

@@ -8,12 +8,13 @@ array each, and `join_pieces` puts their results together.
 import math
 from typing import Any
 
-from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.compiling import Array, any_int, inlined, kernel, pasted, single, unsigned
 from boostscope.engine.machine import prefetch
-from boostscope.engine.nodes import G, H, goes_left
+from boostscope.engine.nodes import BLANK, G, H, goes_left
 
 # How far ahead a loop asks for memory that it will need.
 ROWS_AHEAD = 24
+CACHED_CELLS = 100_000  # A table this small is in the cache already.
 
 
 @inlined
@@ -42,8 +43,9 @@ def route_by_value(
         start, end = piece_of(parent, piece, len(lefts))
         mine, aside = rows[start:end], spare[start:end]
         for position in range(len(mine)):
-            coming = mine[unsigned(min(position + ROWS_AHEAD, len(mine) - 1))]
-            prefetch(X, coming * X.shape[1] + parent.feature)
+            if X.size > CACHED_CELLS:
+                coming = mine[unsigned(min(position + ROWS_AHEAD, len(mine) - 1))]
+                prefetch(X, coming * X.shape[1] + parent.feature)
             value = X[mine[position], feature]
             went_left[mine[position]] = goes_left(value, threshold, value != value, missing_left)
         count = 0
@@ -120,6 +122,18 @@ def sum_rows(nodes: Array, first: int, last: int, rows: Array, pairs: Array) -> 
             sum_g += pairs[row, G]
             sum_h += pairs[row, H]
         node.sum_g, node.sum_h = sum_g, sum_h
+
+
+@pasted
+def plant(nodes: Array, kept: Array, rows: Array, pairs: Array) -> None:
+    """Makes a root of the rows that `kept` marks."""
+    count = 0
+    for row in range(len(kept)):
+        rows[unsigned(count)] = row
+        count += kept[row]
+    nodes[0] = BLANK[0]
+    nodes[0].end = count
+    sum_rows(nodes, any_int(0), any_int(1), rows, pairs)
 
 
 @inlined

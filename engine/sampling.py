@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, single
 from boostscope.engine.params import Params
 
 
@@ -34,15 +34,6 @@ def fill_uniform(key: int, numbers: Array) -> None:
 def draw_rows(key: int, rate: float, kept: Array) -> None:
     for row in range(len(kept)):
         kept[row] = uniform(key, row) < rate
-
-
-@kernel
-def list_rows(kept: Array, rows: Array) -> int:
-    count = 0
-    for row in range(len(kept)):
-        rows[unsigned(count)] = row
-        count += kept[row]
-    return count
 
 
 @kernel

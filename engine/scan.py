@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.gain import Rules, Sides, judge_split, may_reach, score
 from boostscope.engine.nodes import SUM
 
@@ -21,6 +21,7 @@ LANES = 8
 # A scan goes in stretches of this many, and skips those in which nothing can win.
 STRETCH = 128
 FORBIDDEN = -(2**63)
+INFINITY = single(np.inf)
 
 
 class Groups(NamedTuple):
@@ -68,7 +69,8 @@ def offer(
 ) -> None:
     """Makes this feature's best candidate the node's split, if it is better than the one there.
 
-    A tie goes to the lowest feature, then to the first scan, then to the first candidate met.
+    A tie goes to the lowest feature, then to the first scan, then to the first candidate met. Like
+    the library, it passes over a gain too large for float32.
     """
     node = nodes[index]
     parent_score = score(node.sum_g, node.sum_h, rules)
@@ -86,12 +88,15 @@ def offer(
                 continue
             # One integer ranks a candidate: its gain in the upper half, and how early the scan
             # meets it in the lower. The largest of some integers is found without a branch.
-            best, flip = FORBIDDEN, 0 if missing_left else STRETCH - 1
+            best, flip, overflows = FORBIDDEN, 0 if missing_left else STRETCH - 1, 0
             for step in range(lanes):
                 split = sides(sums, groups, first + step, missing_left)
                 gain, allowed = judge_split(split, parent_score, rules)
+                allowed, fits = allowed & (step < length), abs(gain) < INFINITY
                 rank = (in_order(gain) << 32) | (step ^ flip)
-                best = max(best, rank if allowed & (step < length) else FORBIDDEN)
+                best = max(best, rank if allowed & fits else FORBIDDEN)
+                overflows += allowed > fits
+            node.overflowed |= overflows > 0
             # Stretches always rise, so in the descending scan a later one wins a tie.
             same_scan = feature == node.feature and missing_left and node.missing_left
             wins_tie = feature < node.feature or same_scan

@@ -9,21 +9,24 @@ from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.data import Data
 from boostscope.engine.gain import rules_of
 from boostscope.engine.params import Params
-from boostscope.engine.routing import add_leaves, join_pieces, sum_rows
-from boostscope.engine.sampling import Sample, list_rows
+from boostscope.engine.routing import add_leaves, join_pieces, plant
+from boostscope.engine.sampling import Sample
 from boostscope.engine.threads import WHOLE, Part, run_parts, thread_count
 
 
 class Search(ABC):
     """Finds splits and divides rows for a batch of nodes, whose ids are first..last (excluded)."""
 
+    # A method that does less work on a cell needs this many times the cells to repay a thread.
+    lightness = 1
+
     def __init__(self, data: Data, params: Params, capacity: int) -> None:
         self.data, self.params, self.rules = data, params, rules_of(params)
-        cells = data.row_count * data.feature_count
+        cells = data.row_count * data.feature_count // self.lightness
         self.threads = min(thread_count(params.nthread, cells), data.feature_count)
         self.spare_rows = np.empty(data.row_count, np.uint32)
         self._every_row = np.ones(data.row_count, np.bool_)
-        self._lefts = np.empty((self.threads, capacity), np.int64)
+        self.lefts = np.empty((self.threads, capacity), np.int64)
         self._copies: list[Array] = []  # Each further thread writes its splits to one of these.
 
     def kept(self, sample: Sample) -> Array:
@@ -31,9 +34,8 @@ class Search(ABC):
         return self._every_row if sample.rows is None else sample.rows
 
     def fill_root(self, nodes: Array, rows: Array, pairs: Array, sample: Sample) -> None:
-        """Gives the root its rows, and their G and H."""
-        nodes["end"][0] = list_rows(self.kept(sample), rows)
-        sum_rows(nodes, 0, 1, rows, pairs)
+        """Makes a root that has the tree's rows, and their G and H."""
+        plant(nodes, self.kept(sample), rows, pairs)
 
     @abstractmethod
     def start(self, pairs: Array, sample: Sample) -> None:
@@ -66,7 +68,7 @@ class Search(ABC):
             parents = nodes["parent"][first], nodes["parent"][last - 1]
             count = int(nodes["end"][parents[1]] - nodes["start"][parents[0]])
             pieces = thread_count(self.threads, count)
-        batch = nodes, first, last, rows, self.spare_rows, self._lefts[:pieces]
+        batch = nodes, first, last, rows, self.spare_rows, self.lefts[:pieces]
         if pieces == 1:
             route(*batch, 0, *table)
         else:
@@ -107,5 +109,6 @@ def _copy_nodes(nodes: Array, first: int, last: int, copy: Array) -> None:
 def keep_better(nodes: Array, first: int, last: int, copy: Array) -> None:
     for index in range(first, last):
         mine, other = nodes[index], copy[index]
+        mine.overflowed = other.overflowed = mine.overflowed | other.overflowed
         if other.gain > mine.gain or (other.gain == mine.gain and other.feature < mine.feature):
             nodes[index] = other

@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.boosters import Booster, TreeBooster
+from boostscope.engine.base_booster import Booster
+from boostscope.engine.boosters import TreeBooster
 from boostscope.engine.compiling import Array
 from boostscope.engine.cuts import checked_cuts
 from boostscope.engine.dart import DartBooster

@@ -45,6 +45,7 @@ class Tree:
     weight = _Field()  # Before η.
     value = _Field()  # What the node adds to a margin as a leaf: η × weight, or η × line search.
     pruned = _Field()  # Split, then collapsed.
+    overflowed = _Field()  # The search passed over a candidate whose gain overflows float32.
     stop = _Field()  # A `Stop`.
 
     def __init__(self, nodes: Array, feature_count: int, codes: Array = NO_CODES) -> None:

@@ -40,7 +40,7 @@ class Logistic(Objective):
             rows = slice(start, end)
             _fill(data.y[rows], weights[rows], margins[0, rows], pairs[0, rows])
 
-        share(job, data.row_count, thread_count(self.params.nthread, 8 * data.row_count))
+        share(job, data.row_count, thread_count(self.params.nthread, 3 * data.row_count))
 
     def predict(self, margin: ArrayLike) -> Array:
         return np.asarray(1 / (1 + np.exp(np.minimum(np.negative(margin), 88.7))))

@@ -1,26 +1,24 @@
 """LambdaMART: within a query, each pair of unequal rows pushes the better up and the worse down."""
 
-import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.compiling import Array, kernel, single
+from boostscope.engine.compiling import Array
 from boostscope.engine.data import Data, first_row
 from boostscope.engine.metrics import discounted_gains, ranked_rows
-from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective, refuse_labels
-from boostscope.engine.objectives.logistic import sigmoid
+from boostscope.engine.objectives.pushes import (
+    LOG_COLUMNS,
+    Pairing,
+    push_queries,
+    push_query,
+    room_for,
+)
+from boostscope.engine.threads import share, thread_count
 from boostscope.problem import Problem
-
-
-class Pairing(NamedTuple):
-    top: int  # Each of this many top rows is paired with every row below it.
-    by_ndcg: bool
-    divides_by_gap: bool
-    normalises: bool
 
 
 @dataclass(frozen=True)
@@ -43,71 +41,6 @@ class QueryPairs:
     weight: float  # The query's weight over the mean of all queries' weights.
 
 
-@kernel
-def _push_query(
-    order: Array,
-    y: Array,
-    margins: Array,
-    discounts: Array,
-    ideal: float,
-    pairing: Pairing,
-    pairs: Array,
-    log: Array,
-) -> tuple[int, float]:
-    """Adds up one query's pushes, noting them in `log` if it has room. Returns count and factor."""
-    count, total = 0, 0.0
-    divides = pairing.divides_by_gap and margins[order[0]] != margins[order[-1]]
-    for upper in range(min(pairing.top, len(order))):
-        for lower in range(upper + 1, len(order)):
-            better, worse = order[upper], order[lower]
-            if y[better] == y[worse]:
-                continue
-            if y[better] < y[worse]:
-                better, worse = worse, better
-            swap = 1.0
-            if pairing.by_ndcg:
-                relevance = (1 << int(y[better])) - (1 << int(y[worse]))
-                swap = relevance * (discounts[upper] - discounts[lower]) / ideal
-            gap = margins[better] - margins[worse]
-            delta = swap / (abs(gap) + 0.01) if divides else swap
-            s = sigmoid(gap)
-            push = single((s - 1.0) * delta)
-            curvature = single(2.0 * delta * max(s * (1.0 - s), 1e-16))
-            pairs[better, G] += push
-            pairs[worse, G] -= push
-            pairs[better, H] += curvature
-            pairs[worse, H] += curvature
-            total -= 2.0 * push
-            if count < len(log):
-                log[count, 0], log[count, 1], log[count, 2] = better, worse, swap
-                log[count, 3], log[count, 4] = delta, s
-                log[count, 5], log[count, 6] = push, curvature
-            count += 1
-    return count, math.log2(1 + total) / total if pairing.normalises and total > 0 else 1.0
-
-
-@kernel
-def _fill(
-    order: Array,
-    starts: Array,
-    y: Array,
-    weights: Array,
-    evener: float,
-    margins: Array,
-    discounts: Array,
-    ideals: Array,
-    pairing: Pairing,
-    pairs: Array,
-    log: Array,
-) -> None:
-    for query in range(len(ideals)):
-        rows = order[starts[query] : starts[query + 1]]
-        factor = _push_query(rows, y, margins, discounts, ideals[query], pairing, pairs, log)[1]
-        for row in rows:
-            pairs[row, G] = pairs[row, G] * single(factor) * weights[row] * single(evener)
-            pairs[row, H] = pairs[row, H] * single(factor) * weights[row] * single(evener)
-
-
 def _evener(data: Data) -> float:
     """A weight belongs to a whole query. This scales the queries' weights to average 1."""
     if data.weights is None:
@@ -126,10 +59,18 @@ class Ranking(Objective):
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
         starts, (discounts, ideals) = data.query_starts, self._ideals(data)
         pairs[:] = 0
-        _fill(
-            ranked_rows(margins[0], starts), starts, data.y, weights, _evener(data), margins[0],
-            discounts, ideals, self._pairing(), pairs[0], np.empty((0, 7)),
-        )  # fmt: skip
+        pairing, evener = self._pairing(), _evener(data)
+
+        def job(first: int, last: int) -> None:
+            rows, own_starts = slice(starts[first], starts[last]), starts[first : last + 1]
+            mine, own_starts = margins[0, rows], own_starts - own_starts[0]
+            room, no_log = room_for(len(discounts)), np.empty((0, LOG_COLUMNS))
+            push_queries(
+                ranked_rows(mine, own_starts), own_starts, data.y[rows], weights[rows], evener,
+                mine, discounts, ideals[first:last], pairing, room, pairs[0, rows], no_log,
+            )  # fmt: skip
+
+        share(job, len(ideals), thread_count(self.params.nthread, 16 * data.row_count))
 
     def pairs(self, data: Data, margin: ArrayLike, query: int) -> QueryPairs:
         """The pairs of the query at this position (from 0), given the margins of all rows."""
@@ -138,10 +79,10 @@ class Ranking(Objective):
         start, end = data.query_starts[query : query + 2]
         order = start + ranked_rows(margins[start:end], np.array([0, end - start]))
         pairing, (discounts, ideals) = self._pairing(), self._ideals(data)
-        log = np.empty((min(pairing.top, len(order)) * len(order), 7))
-        sums = np.zeros((data.row_count, 2), np.float32)
-        count, factor = _push_query(
-            order, data.y, margins, discounts, ideals[query], pairing, sums, log
+        log = np.empty((min(pairing.top, len(order)) * len(order), LOG_COLUMNS))
+        room, sums = room_for(len(order)), np.zeros((len(margins), 2), np.float32)
+        count, factor = push_query(
+            order, data.y, margins, discounts, ideals[query], pairing, room, sums, log
         )
         better, worse, swap, delta, s, push, curvature = log[:count].T.copy()
         better, worse = better.astype(np.intp), worse.astype(np.intp)

@@ -14,28 +14,41 @@ from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective, floats, refuse_labels
+from boostscope.engine.threads import share, thread_count
 
 if TYPE_CHECKING:
     from boostscope.engine.params import Params
 
+ROWS_AT_ONCE = 512
+
 
 @kernel
-def _fill(y: Array, weights: Array, margins: Array, pairs: Array) -> None:
-    classes = range(len(margins))
-    for row in range(len(y)):
-        largest = margins[0, row]
-        for k in classes:
-            largest = max(largest, margins[k, row])
-        # The library never shifts upwards. Follow it, unless every exponential would vanish.
-        shift = single(0) if -80 < largest < 0 else largest
-        total = 0.0
-        for k in classes:
-            pairs[k, row, G] = math.exp(margins[k, row] - shift)
-            total += pairs[k, row, G]
-        for k in classes:
-            p = pairs[k, row, G] / single(total)
-            pairs[k, row, G] = (p - single(y[row] == k)) * weights[row]
-            pairs[k, row, H] = max(single(2) * p * (single(1) - p) * weights[row], single(1e-16))
+def _fill(
+    y: Array, weights: Array, margins: Array, start: int, end: int, room: Array, pairs: Array
+) -> None:
+    """Takes the rows start..end a few at a time, class by class, as they lie in memory."""
+    shifts, totals = room[0], room[1]
+    for first in range(start, end, len(totals)):
+        rows = slice(first, min(first + len(totals), end))
+        labels, heft = y[rows], weights[rows]
+        for row in range(len(labels)):
+            shifts[row], totals[row] = -np.inf, 0
+        for k in range(len(margins)):
+            for row, margin in enumerate(margins[k, rows]):
+                shifts[row] = max(shifts[row], margin)
+        for k in range(len(margins)):
+            mine = pairs[k, rows]
+            for row, margin in enumerate(margins[k, rows]):
+                # The library never shifts upwards. Follow it, unless all powers would vanish.
+                shift = single(0 if -80 < shifts[row] < 0 else shifts[row])
+                mine[row, G] = math.exp(margin - shift)
+                totals[row] += mine[row, G]
+        for k in range(len(margins)):
+            mine = pairs[k, rows]
+            for row in range(len(labels)):
+                p = mine[row, G] / single(totals[row])
+                mine[row, G] = (p - single(labels[row] == k)) * heft[row]
+                mine[row, H] = max(single(2) * p * (single(1) - p) * heft[row], single(1e-16))
 
 
 class Softmax(Objective):
@@ -53,12 +66,18 @@ class Softmax(Objective):
         return floats(np.logaddexp.reduce(margins, axis=-1) - (margins * is_label).sum(axis=-1))
 
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
-        _fill(data.y, weights, margins, pairs)
+        def job(start: int, end: int) -> None:
+            _fill(data.y, weights, margins, start, end, np.empty((2, ROWS_AT_ONCE)), pairs)
+
+        share(job, data.row_count, thread_count(self.params.nthread, 8 * margins.size))
 
     def predict(self, margin: ArrayLike) -> Array:
         margins = np.asarray(margin)
-        powers = np.exp(margins - margins.max(axis=-1, keepdims=True))
-        return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+        largest = margins.max(axis=-1, keepdims=True)
+        powers: Array = np.subtract(margins, largest, dtype=np.result_type(margins, np.float32))
+        np.exp(powers, out=powers)
+        powers /= powers.sum(axis=-1, keepdims=True)
+        return powers
 
     def check(self, data: Data) -> None:
         y, last = data.y, self.class_count - 1
@@ -66,15 +85,21 @@ class Softmax(Objective):
 
     def starting_score(self, data: Data) -> ArrayLike:
         """The logarithms of the classes' shares, centred. Here `base_score` is a margin."""
-        totals = np.bincount(data.y.astype(np.intp), data.weights, self.class_count)
-        shares = (totals * (1 / totals.sum())).astype(np.float32)
+        labels, weights = data.y.astype(np.intp), self.row_weights(data)
+        totals = np.zeros(self.class_count, np.float32)
+        with np.errstate(over="ignore"):  # The library adds in float32, one row after another.
+            np.add.at(totals, labels, weights)
+        exact = np.bincount(labels, weights, self.class_count)
+        # Over millions of rows, or near its largest number, float32 loses count.
+        counted = floats(totals) if np.allclose(totals, exact, 1e-3, 0) else exact
+        shares = (counted * (1 / exact.sum())).astype(np.float32)
         logarithms = np.log(floats(shares + single(1e-6))).astype(np.float32)
         return np.asarray(logarithms - np.cumsum(logarithms / single(self.class_count))[-1])
 
     def line_search(self, y: Array, margin: Array, weights: Array, pairs: Array) -> float:
         """Friedman's step: (K − 1)/K of a Newton step on the undoubled h."""
-        share = (self.class_count - 1) / self.class_count
-        return 2 * share * super().line_search(y, margin, weights, pairs)
+        damping = (self.class_count - 1) / self.class_count
+        return 2 * damping * super().line_search(y, margin, weights, pairs)
 
     def library_config(self) -> dict[str, Any]:
         return {"name": self.name, "softmax_multiclass_param": {"num_class": str(self.class_count)}}

@@ -7,7 +7,8 @@ import numpy as np
 from boostscope import engine
 from boostscope.engine.bins import Bins, quantile_bins
 from boostscope.engine.compiling import Array
-from boostscope.engine.hist import HistSearch, build_histogram, sum_bins
+from boostscope.engine.hist import build_histogram, sum_bins
+from boostscope.engine.hist_search import HistSearch
 from boostscope.engine.nodes import SUM
 from boostscope.engine.scan import offer
 from boostscope.experiments.systems.readings import MEGABYTE, Reading, Readings, take_turns

@@ -101,7 +101,7 @@ def test_a_setting_that_does_not_apply_changes_nothing(context):
         (None, {"y": [0, None, 1]}, "Row 2 has no label"),
         (None, {"y": [0, 1, INF]}, "row 3"),
         (None, {"y": [0, 1]}, "3 rows"),
-        (None, {"y": [0, 1e30, -1e30]}, "too large"),
+        (None, {"y": [0, 1e30, -1e30], "weights": [1e30] * 3}, "too large"),
         (None, {"weights": [1, -1, 1]}, "row 2"),
         (None, {"weights": [0, 0, 0]}, "Every weight"),
         (None, {"queries": [7, 8, 7]}, "query 7 .* row 3"),

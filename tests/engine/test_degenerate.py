@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from boostscope import engine
-from boostscope.problem import Problem
-from support.library import VERSION, assert_matches_library, marked, trained
+from support.library import VERSION, assert_matches_library, marked, needs_3_4, trained
 from support.random_tables import METHODS, OBJECTIVES, plain_params, smooth_data
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -24,6 +23,8 @@ def degenerate_tables(objective):
         tables += [(X, 0 * ones)]
     if objective.startswith(("reg:", "count:")):
         tables += [(X, y * 1e-30), (X, y * 1e17), (X, ones * 1e30)]
+    if objective in ("reg:squarederror", "count:poisson") and VERSION >= (3, 4):
+        tables += [(X, y * scale) for scale in (1e19, 1e20, 1e30, 1e36)]
     for X, y in tables:
         yield engine.Data(X, y, None, None if usual.queries is None else usual.queries[: len(y)])
 
@@ -55,7 +56,7 @@ def test_no_curvature_and_no_lambda_give_a_leaf_of_zero(method):
     assert [(tree.sum_h.tolist(), tree.value.tolist()) for tree in model.trees] == [([0], [0])] * 3
 
 
-@pytest.mark.parametrize("method", marked(["exact", "hist"], "exact"))
+@pytest.mark.parametrize("method", marked(METHODS, "exact", "approx"))
 def test_without_lambda_no_side_may_lack_curvature(method):
     usual = smooth_data(0, rows=40, features=3)
     data = engine.Data(usual.X, usual.y, usual.X[:, 0] > 0)
@@ -64,10 +65,38 @@ def test_without_lambda_no_side_may_lack_curvature(method):
     assert all(len(tree) > 1 and (tree.sum_h > 0).all() for tree in model.trees)
 
 
+@needs_3_4
+@pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
 @pytest.mark.parametrize("method", METHODS)
-def test_huge_weights_train_and_huge_residuals_are_refused(method):
-    data, params = smooth_data(0, rows=40), engine.Params(tree_method=method)
-    heavy = trained(engine.Data(data.X, data.y, np.full(40, 1e30)), params, 2)
-    assert heavy.curve()[2] < heavy.curve()[0]
-    with pytest.raises(Problem, match="smaller labels"):
-        engine.train(data.X, data.y * 1e30, params)
+def test_huge_weights(method, objective):
+    """Beside them λ is nothing, so pure nodes split on the last bits of the starting prediction."""
+    for seed, weight in enumerate([1e10, 1e17] if method == "approx" else [1e10, 1e20, 1e30]):
+        usual = smooth_data(seed, objective, rows=40, features=3, missing=0.1)
+        data = engine.Data(usual.X, usual.y, np.full(40, weight))
+        assert_finite_and_as_the_library(data, plain_params(objective, tree_method=method))
+
+
+@pytest.mark.parametrize("nthread", [1, 3])
+@pytest.mark.parametrize("method", METHODS)
+def test_gains_that_overflow_are_passed_over_and_still_shown(method, nthread, monkeypatch):
+    monkeypatch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", 20)
+    usual = smooth_data(0, rows=40, features=3)
+    params = engine.Params(tree_method=method, max_depth=2, nthread=nthread)
+
+    def first_tree(scale):
+        return engine.Replay(trained(engine.Data(usual.X, usual.y * scale), params, 1), 0)
+
+    small, large, huge = first_tree(1), first_tree(2.0**63), first_tree(2.0**100)
+    assert not small.tree.overflowed.any()
+    assert large.tree.overflowed[0] and large.tree.feature[0] != small.tree.feature[0]
+    assert huge.tree.overflowed.tolist() == [True]
+    plain, found = small.candidates(0, 0), huge.candidates(0, 0)
+    assert found.best is None and found.overflows.all() and not found.allowed.any()
+    np.testing.assert_allclose(found.gain / 4.0**100, plain.gain, atol=1e-4)
+    assert engine.node_score(6e30, 2, params) == pytest.approx(12e60)
+
+
+def test_a_split_by_hand_whose_gain_overflows_is_not_made():
+    data = engine.Data([[1], [2]], [-1e30, 1e30])
+    choices = {(0, 0): {"": engine.HandSplit(0, 1.5, True)}}
+    assert len(trained(data, engine.Params(), 1, choices=choices).model.trees[0]) == 1

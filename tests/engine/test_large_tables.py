@@ -1,4 +1,4 @@
-"""The ways that only large tables take give the same results as the plain ones."""
+"""The ways that only small or large tables take give the same results as the plain ones."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 from boostscope import engine
 from support.library import trained
-from support.random_tables import awkward_data, random_params, smooth_data
+from support.random_tables import METHODS, awkward_data, plain_params, random_params, smooth_data
 
 
 @pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
@@ -21,11 +21,35 @@ def test_rows_dealt_into_blocks_grow_the_same_trees(objective, monkeypatch):
             patch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", 20)
             patch.setattr("boostscope.engine.blocks.FEWEST_BLOCK_ROWS", 5 if seed % 2 else 50)
             patch.setattr("boostscope.engine.blocks.ROWS_PER_SPLIT", 50)
-            patch.setattr("boostscope.engine.hist.MOST_BYTES", 2**28 if seed % 4 else 1)
+            patch.setattr("boostscope.engine.hist_search.MOST_BYTES", 2**28 if seed % 4 else 1)
             assert engine.blocks.block_count(plain.booster.hist_bins) > 1
             dealt = trained(data, replace(params, nthread=1 + seed % 3), 3)
         assert dealt.model.to_xgboost() == plain.model.to_xgboost()
         assert_array_equal(dealt.booster.margins, plain.booster.margins)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_compiled_loop_grows_the_same_nodes(method, monkeypatch):
+    for seed in range(30):
+        data = awkward_data(seed)
+        rates = {"subsample": 0.7, "colsample_bytree": 0.6} if seed % 3 == 0 else {}
+        params = random_params(seed, "reg:squarederror", method, **rates)
+        compiled = trained(data, params, 3).model
+        with monkeypatch.context() as patch:
+            patch.setattr("boostscope.engine.boosters.quickest_grower", engine.grower.Grower)
+            stepped = trained(data, params, 3).model
+        assert compiled.forest.nodes.tobytes() == stepped.forest.nodes.tobytes()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_threads_may_take_a_class_each(method, monkeypatch):
+    data = smooth_data(0, "multi:softprob", missing=0.1)
+    monkeypatch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", data.X.size)
+    params = plain_params("multi:softprob", tree_method=method, subsample=0.8)
+    options = {"choices": {(1, 2): {"L": engine.HandLeaf(1)}}}
+    one, three = (trained(data, replace(params, nthread=n), 3, **options) for n in (1, 3))
+    assert len(three.booster._new_growers()) == 3
+    assert one.model.to_xgboost() == three.model.to_xgboost()
 
 
 def test_a_long_table_gives_one_model_on_any_number_of_threads():

@@ -83,7 +83,7 @@ def test_each_idea_can_be_turned_off(compress, prefetch, shards, tmp_path, monke
 
 @pytest.mark.parametrize("most_bytes", [1, 4_000_000])
 def test_a_wide_and_deep_tree_takes_several_passes_a_level(most_bytes, monkeypatch):
-    monkeypatch.setattr("boostscope.engine.hist.MOST_BYTES", most_bytes)
+    monkeypatch.setattr("boostscope.engine.hist_search.MOST_BYTES", most_bytes)
     data = smooth_data(1, rows=400, features=150, missing=0.1)
     with engine.DiskData(chunks_of(data), memory=300_000) as disk:
         assert_same_as_in_memory(data, disk, engine.Params(max_depth=0, colsample_bynode=0.5), 1)

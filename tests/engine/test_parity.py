@@ -103,7 +103,7 @@ def test_wide_and_deep(method, rows, features, depth):
 
 
 def test_histograms_that_do_not_fit_in_memory_are_rebuilt(monkeypatch):
-    monkeypatch.setattr("boostscope.engine.hist.MOST_BYTES", 50_000)
+    monkeypatch.setattr("boostscope.engine.hist_search.MOST_BYTES", 50_000)
     params = engine.Params(max_depth=8, reg_lambda=0)
     training, _ = assert_matches_library(smooth_data(4, rows=250, missing=0.1), params)
     replay = engine.Replay(training, 0)
@@ -125,7 +125,7 @@ def test_exact_on_a_long_table_with_few_valued_features(weights):
 
 @needs_3_4
 def test_hist_on_features_that_share_a_column(monkeypatch):
-    monkeypatch.setattr("boostscope.engine.bundles.ROWS_PER_COMBINATION", 1)
+    monkeypatch.setattr("boostscope.engine.bundles.ROWS_PER_ADDITION", 1)
     bundled = 0
     for seed in range(30):
         data = awkward_data(seed, "binary:logistic", rows=160)
@@ -134,6 +134,33 @@ def test_hist_on_features_that_share_a_column(monkeypatch):
         training, _ = assert_matches_library(engine.Data(X, data.y), params)
         bundled += training.booster.hist_bins.by_row.shape[1] < X.shape[1]
     assert bundled > 20
+
+
+@needs_3_4
+@pytest.mark.parametrize("weighted", [False, True])
+def test_hist_on_features_made_from_categories(weighted, monkeypatch):
+    monkeypatch.setattr("boostscope.engine.bundles.ROWS_PER_ADDITION", 2)
+    random = np.random.default_rng(0)
+    kinds = random.integers(13, size=(400, 3))
+    X = np.vstack([np.eye(12), np.full(12, np.nan)])[kinds].reshape(400, -1)
+    X[-1, -1] = 0.5  # Its first rows pass for a yes or no.
+    y = np.sin(kinds).sum(axis=1) + random.normal(size=400)
+    data = engine.Data(X, y, kinds[:, 0] > 0 if weighted else None)
+    training, _ = assert_matches_library(data, engine.Params(max_depth=4))
+    assert training.booster.hist_bins.by_row.shape[1] <= 4
+
+
+@needs_3_4
+def test_lossguide_with_a_long_queue():
+    data = smooth_data(0, rows=250)
+    assert_matches_library(data, engine.Params(grow_policy="lossguide", max_depth=0, max_leaves=70))
+
+
+@needs_3_4
+def test_ranking_on_several_threads(monkeypatch):
+    monkeypatch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", 1000)
+    data = smooth_data(0, "rank:ndcg", rows=230, weighted=True)
+    assert_matches_library(data, engine.Params(objective="rank:ndcg", nthread=3))
 
 
 def test_neighbouring_floats():
