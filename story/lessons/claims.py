@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import UserString
 from collections.abc import Mapping
 
 from boostscope.problem import Problem
@@ -20,7 +21,8 @@ NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e-?[0-9]+)?")
 
 def value_named(name: str, values: Mapping[str, str]) -> str:
     if name not in values:
-        known = ", ".join(sorted(values)) or "–"
+        # A Problem cuts a long `str` short, and this list is wanted whole.
+        known = UserString(", ".join(sorted(values)) or "–")
         raise Problem("lessons.problems.no_such_value", name=name, known=known)
     return values[name]
 

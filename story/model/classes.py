@@ -47,7 +47,9 @@ def roc_chart(
     marks.append(Line(false[shown], true[shown], role="model", legend=f"AUC {show(area)}"))
     if called is not None:
         here = float(called[~is_class].mean()), float(called[is_class].mean())
-        marks += spot(*here, text("model.classes.here"), "chosen", "below")
+        marks += spot(
+            *here, text("model.classes.here"), "chosen", "after" if here[0] < 0.6 else "below"
+        )
     return Chart(title, x, [Plot(y, marks)]), area
 
 

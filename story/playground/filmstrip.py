@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, read_only
+from boostscope.engine.compiling import Array
 from boostscope.story.numbers import show_signed
 from boostscope.story.playground import pixels
 from boostscope.story.playground.fit import Fit
@@ -10,15 +10,6 @@ from boostscope.story.playground.panels import Action, Filmstrip, Still
 from boostscope.wording import text
 
 CELLS_A_SIDE, CELLS_OF_A_CURVE = 30, 100
-
-
-def additions(fit: Fit, X: Array) -> Array:
-    """What each round adds to these rows, as rounds × classes × rows, before any DART weight."""
-    model = fit.model
-    if fit.is_linear:
-        return np.diff([margins.copy() for margins in model.staged_margins(X)], axis=0)
-    leaves = [tree.value[model.forest.leaves(X, at)] for at, tree in enumerate(model.trees)]
-    return np.reshape(leaves, (fit.rounds, model.class_count, len(X)))
 
 
 def pictures_of(fit: Fit, added: Array) -> Array:
@@ -49,7 +40,7 @@ def openers(fit: Fit, side: str) -> list[Action]:
 def filmstrip_panel(fit: Fit, side: str) -> Filmstrip:
     mesh = fit.plane.even_mesh(CELLS_A_SIDE if fit.plane.has_classes else CELLS_OF_A_CURVE)
     # The mesh can miss a small leaf, but every leaf holds a training row.
-    added = additions(fit, read_only(np.vstack([mesh.X, fit.training.data.X])))
+    added = fit.additions(mesh)
     on_rows = added[..., len(mesh.X) :].reshape(fit.rounds, -1)
     largest = on_rows[np.arange(fit.rounds), np.abs(on_rows).argmax(axis=1)]
     stills = [

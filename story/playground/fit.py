@@ -1,13 +1,14 @@
 """One run's fit after each number of rounds: its surface, its gradients and its metrics."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
-from boostscope.engine.compiling import Array
+from boostscope import engine
+from boostscope.engine.compiling import Array, read_only
 from boostscope.engine.nodes import G
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
@@ -19,8 +20,6 @@ from boostscope.story.playground.plane import Mesh, Values, parts_of, plane_of
 MOST_CELLS_IN_ALL_FRAMES = 2_000_000
 MOST_CELLS_A_SIDE = 120
 MOST_CELLS_OF_A_CURVE = 500
-# Frames are made a few at a time: the first is soon there, and the rest share their sums.
-FRAMES_AT_ONCE = 6
 # A dot can outgrow the largest one at the start by this much.
 LARGEST_DOT = 1.25
 
@@ -29,6 +28,17 @@ LARGEST_DOT = 1.25
 class Frame:
     surface: str
     dot_sizes: str
+
+
+def dart_steps(model: engine.Model, added: Array) -> Iterator[Array]:
+    """How far each round moves the margins: by its own trees, and by shrinking the dropped ones."""
+    before = np.zeros(added.shape[:2], np.float32)
+    for rounds in range(1, model.rounds + 1):
+        after = model.weights_after(rounds).reshape(rounds, -1)
+        change = after - before[:rounds]
+        changed = np.flatnonzero(change.any(axis=1))
+        yield np.einsum("rc,rcp->cp", change[changed], added[changed])
+        before[:rounds] = after
 
 
 class Fit:
@@ -42,7 +52,7 @@ class Fit:
             self.metric = self.model.objective.default_metric
         self.is_linear = run.params.booster == "gblinear"
         self.unit = "round" if self.is_linear or self.model.class_count > 1 else "tree"
-        self._frames: dict[int, list[Frame]] = {}
+        self._frames: dict[int, Frame] = {}
 
     @cached_property
     def curves(self) -> dict[str, Array]:
@@ -93,22 +103,42 @@ class Fit:
 
     @property
     def bytes_in_all_frames(self) -> int:
-        """With room for base64, for each round's still in the filmstrip, and for the trees."""
-        a_frame = 2 * (len(self.mesh.X) + len(self.training.data.X)) + 6000
+        """In base64, with each round's margins, its still in the filmstrip, and its trees."""
+        a_frame = (2 + 4 * self.model.class_count) * (
+            len(self.mesh.X) + len(self.training.data.X)
+        ) + 6000
         return (self.rounds + 1) * a_frame + bytes_of_forest(self.model)
+
+    def additions(self, mesh: Mesh) -> Array:
+        """What each round adds before any DART weight, as rounds × classes × places.
+
+        The places are the mesh's cells, and then the training rows.
+        """
+        model, X = self.model, read_only(np.vstack([mesh.X, self.training.data.X]))
+        if self.is_linear:
+            return np.diff([margins.copy() for margins in model.staged_margins(X)], axis=0)
+        leaves = [tree.value[model.forest.leaves(X, at)] for at, tree in enumerate(model.trees)]
+        return np.reshape(leaves, (self.rounds, model.class_count, len(X)))
+
+    @cached_property
+    def margins(self) -> Array:
+        """After 0, 1, 2... rounds, as rounds × classes × places. No tree is walked twice."""
+        model, added = self.model, self.additions(self.mesh)
+        margins = np.empty((self.rounds + 1, *added.shape[1:]), np.float32)
+        margins[0] = model.base_margin[:, np.newaxis]
+        for done, step in enumerate(dart_steps(model, added) if model.weight_history else added):
+            np.add(margins[done], step, out=margins[done + 1])
+        return margins
 
     def frame(self, rounds: int) -> Frame:
         """A run that stopped early keeps its last frame."""
-        group, place = divmod(min(rounds, self.rounds), FRAMES_AT_ONCE)
-        if group not in self._frames:
-            first = group * FRAMES_AT_ONCE
-            tables = self.mesh.X, self.training.data.X
-            stages = zip(*(self.model.staged_margins(X, first) for X in tables), strict=True)
-            self._frames[group] = [
-                Frame(self.surface(cells), self.dot_sizes(rows))
-                for cells, rows in islice(stages, FRAMES_AT_ONCE)
-            ]
-        return self._frames[group][place]
+        rounds = min(rounds, self.rounds)
+        if rounds not in self._frames:
+            margins, cells = self.margins[rounds], len(self.mesh.X)
+            self._frames[rounds] = Frame(
+                self.surface(margins[:, :cells]), self.dot_sizes(margins[:, cells:].copy())
+            )
+        return self._frames[rounds]
 
     def surface(self, margins: Array) -> str:
         predictions = self.model.objective.predict(margins.T if len(margins) > 1 else margins[0])

@@ -91,6 +91,7 @@ def test_the_command_stops_at_a_faulty_lesson(folder):
         ('"Our own"', "[" * 5000, "cannot be read"),
         ('"Our own"', f'"{"x" * 210_000}"', "larger than 200 KB"),
         ("{w}", "{weigth}", "There are: G, H,"),
+        ("{w}", "{weigth}", "unit, w"),
         ('["w < 0"]', "[3]", "“claims” holds the wrong kind"),
         ("claims =", "minutes = nan\nclaims =", "“minutes” holds the wrong kind"),
         ("claims =", "also.b = 3\nclaims =", "“also” holds the wrong kind"),
