@@ -1,7 +1,5 @@
 """A visitor without a browser: Streamlit's own protocol, and the requests that the player makes."""
 
-import asyncio
-import json
 import time
 from contextlib import asynccontextmanager
 from urllib.parse import urlencode
@@ -12,8 +10,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-# As in player.js and shortcut.js.
-STEPS_AHEAD, SECONDS_TO_RERUN = 5, 0.15
+# As in player.js.
+STEPS_AHEAD = 5
 SETTINGS = {
     "max_depth": [2, 3, 4],
     "eta": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1],
@@ -50,11 +48,6 @@ class Session:
                 break
         if faults := self.all_of("exception"):
             raise RuntimeError(faults[0].message)
-
-    async def trigger(self, page, component, event, value):
-        name = f"$$STREAMLIT_INTERNAL_KEY_{component.id}__events"
-        events = json.dumps([{"event": event, "value": value}])
-        await self.rerun(page, id=name, json_trigger_value=events)
 
     def all_of(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
@@ -141,23 +134,20 @@ class Visitor:
 
     async def change_setting(self):
         """The seconds until the new step has arrived, if the page has settings in view."""
-        if not (fields := self.session.component("headline")):
+        if not self.session.component("headline"):
             return None
         name = self.chance.choice(list(SETTINGS))
         typed = urlencode({name: self.chance.choice(SETTINGS[name])})
         chapter, index = self.step
         place = chapter["steps"][index]["place"]
         began = time.perf_counter()
-        batch = await self.fetch(place, typed=typed, **{"one-step": "yes"})
+        answer = await self.fetch(place, typed=typed, **{"one-step": "yes"})
         seconds = time.perf_counter() - began
-        self.session.query = f"{self.link}&{place}"
-        self.start_run(batch)
-
-        async def tell_streamlit():
-            await asyncio.sleep(SECONDS_TO_RERUN)
-            await self.session.trigger(self.page, fields, "typed", typed)
-
-        await asyncio.gather(self.read_ahead(), tell_streamlit())
-        if typed not in self.session.query:
-            raise RuntimeError(f"Streamlit did not take {typed}")
+        self.start_run(answer["batch"])
+        if typed not in self.link:
+            raise RuntimeError(f"{typed} was not taken: {answer['messages']}")
+        await self.read_ahead()
+        if answer["widgets_follow"]:
+            self.session.query = f"{self.link}&{place}"
+            await self.session.rerun(self.page)
         return seconds

@@ -1,9 +1,7 @@
 """The player's modules as Streamlit components."""
 
 import json
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
@@ -19,17 +17,6 @@ def component(name: str) -> ComponentRenderer:
         (await import(new URL({module}, location.origin))).mount(streamlit);"""
     title = f"boostscope_{name.replace('/', '_')}"
     return st.components.v2.component(title, js=script, isolate_styles=False)
-
-
-def on_trigger(key: str, name: str, handle: Callable[[Any], None]) -> Callable[[], None]:
-    """A callback that hands on what the component sent."""
-
-    def callback() -> None:
-        # If the page changed while this was on its way, the component and its state are gone.
-        if sent := st.session_state.get(key, {}).get(name):
-            handle(sent)
-
-    return callback
 
 
 def preload_player() -> None:

@@ -1,6 +1,6 @@
 """The player as a Streamlit component, showing the current page's book."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -8,7 +8,7 @@ import orjson
 import streamlit as st
 
 from boostscope.pages import address
-from boostscope.pages.components import component, on_trigger
+from boostscope.pages.components import component
 from boostscope.problem import Problem
 from boostscope.runs.links import Link, read_position
 from boostscope.runs.position import Focus, Position
@@ -18,7 +18,7 @@ from boostscope.wording import LANGUAGE, text
 
 # What the player asks a page to do, as the names and values of a query.
 Request = dict[str, str]
-DRAWN = "drawn_run"
+DRAWN, RERUNS = "drawn_run", "reruns"
 
 
 def at_reported_place(link: Link, key: str) -> Link:
@@ -37,13 +37,6 @@ def mention_faults(link: Link) -> None:
         address.tell(str(problem) if is_edit else text("problems.default_used", problem=problem))
     if not book(address.current_page()).open_chapter(link).has(link.position):
         address.tell(text("problems.no_such_place"))
-
-
-def note_as_drawn(link: Link) -> bool:
-    """Notes that the player has this run. Says whether it had it already."""
-    before = st.session_state.get(DRAWN)
-    st.session_state[DRAWN] = now = address.current_page(), link.address, LANGUAGE.get()
-    return bool(before == now)
 
 
 def opening_batch(link: Link) -> bytes:
@@ -68,16 +61,23 @@ def show_player(
     else:
         link = at_reported_place(link, key)
     # A player that has the run needs only its name. Should it have lost it, it asks.
-    is_drawn = note_as_drawn(link) and not is_new
+    run = page, link.address, LANGUAGE.get()
+    is_drawn = not is_new and st.session_state.get(DRAWN) == run
+    st.session_state[DRAWN] = run
     batch = heading_of(link) if is_drawn else orjson.Fragment(opening_batch(link))
 
-    def pass_on(act: Mapping[str, object]) -> None:
-        on_request(dict(parse_qsl(str(act["request"]), keep_blank_values=True)))
+    def pass_on_request() -> None:
+        # If the page changed while this was on its way, the player and its state are gone.
+        if act := st.session_state.get(key, {}).get("act"):
+            on_request(dict(parse_qsl(str(act["request"]), keep_blank_values=True)))
 
+    # The count makes Streamlit hand over the same run again, as after the browser's Back.
+    st.session_state[RERUNS] = reruns = st.session_state.get(RERUNS, 0) + 1
+    data = {"page": page, "batch": batch, "messages": address.take_messages(), "rerun": reruns}
     component(host)(
         key=key,
         # Streamlit passes bytes on untouched, but would walk through a dict.
-        data=orjson.dumps({"page": page, "batch": batch, "messages": address.take_messages()}),
+        data=orjson.dumps(data),
         on_place_change=lambda: None,
-        on_act_change=on_trigger(key, "act", pass_on),
+        on_act_change=pass_on_request,
     )

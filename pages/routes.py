@@ -49,28 +49,27 @@ async def scenes(request: Request) -> Response:
 
 
 def scenes_in_their_language(request: Request) -> Response:
-    from boostscope.pages.address import without_idle_edits
-    from boostscope.pages.headline import with_typed_settings
-    from boostscope.runs.links import read_link
+    from boostscope.pages.headline import answer_to
+    from boostscope.runs.links import Link, read_link
     from boostscope.runs.shelves import AbsentFileError
     from boostscope.story.batches import batch_of
     from boostscope.story.books import BOOK_MODULES, book
 
     if (page := request.path_params["page"]) not in BOOK_MODULES:
         return Response(status_code=404)
+
+    def batch_for(link: Link) -> bytes:
+        alone, known = "one-step" in request.headers, request.headers.get("known", "")
+        return batch_of(book(page).open_chapter(link), link, alone=alone, known=known)
+
     try:
         visitor = visitor_in(request.cookies)
         link = read_link(request.query_params, book(page).OWN_PARAMETERS, visitor)
         if link.problems:
             raise link.problems[0]
-        if typed := request.headers.get("typed"):
-            link, _ = without_idle_edits(with_typed_settings(link, typed))
-        alone, known = "one-step" in request.headers, request.headers.get("known", "")
-        batch = batch_of(book(page).open_chapter(link), link, alone=alone, known=known)
+        typed = request.headers.get("typed")
+        batch = answer_to(typed, link, batch_for) if typed else batch_for(link)
     except Problem as problem:
-        if "typed" in request.headers:
-            # No fault of the request's: the page itself goes on to explain the refusal.
-            return Response(status_code=204)
         status = 410 if isinstance(problem, AbsentFileError) else 400
         return PlainTextResponse(str(problem), status, {"X-Content-Type-Options": "nosniff"})
     # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.

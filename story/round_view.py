@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from boostscope.engine import Round
 from boostscope.engine.objectives.absolute_error import AbsoluteError
-from boostscope.engine.replay import Round
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count

@@ -7,16 +7,12 @@ def late_callbacks():
     import streamlit as st
 
     from boostscope.pages import address
-    from boostscope.pages.components import on_trigger
 
-    st.session_state.update({address.PAGE: "data", "here": {"typed": "eta=1"}})
-    for key in ("gone", "here"):
-        on_trigger(key, "typed", st.text)()
+    st.session_state[address.PAGE] = "data"
     address.change_settings({"eta": 0.1})
 
 
 def test_they_do_nothing():
     app = AppTest.from_function(late_callbacks, default_timeout=60).run()
     assert not app.exception
-    assert [text.value for text in app.text] == ["eta=1"]
     assert not app.query_params

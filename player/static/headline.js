@@ -1,11 +1,11 @@
 // The settings in view, as fields with − and +. Python checks and applies what is typed.
 
 import { button, html } from "./dom.js";
-import { isChanging, shortcut, shortcuts } from "./shortcut.js";
+import { shortcuts } from "./shortcut.js";
 
 class Headline {
   constructor(parent, { fields }) {
-    this.typed = {};
+    this.typed = null;
     this.boxes = fields.map(({ name }) => {
       const input = html("input", { id: `headline-${name}`, type: "number", step: "any" });
       input.addEventListener("change", () => this.commit(name, input));
@@ -22,8 +22,14 @@ class Headline {
     parent.append(html("div", { class: "headline" }, this.boxes));
   }
 
-  show({ fields, labels }) {
-    this.typed = {};
+  // Shows what Streamlit sent last, unless the learner has changed something since.
+  follow() {
+    const { host } = shortcuts;
+    if (!this.fields || !(this.typed || (host?.player.root.isConnected && host.isAhead))) this.show(this.sent.fields);
+  }
+
+  show(fields) {
+    const { labels } = this.sent;
     this.fields = fields;
     fields.forEach(({ label, help, value, disabled }, at) => {
       const [caption, input, less, more] = this.boxes[at].children;
@@ -45,20 +51,24 @@ class Headline {
 
   async commit(name, input) {
     input.removeAttribute("data-typing");
-    this.typed[name] = input.value;
-    const typed = String(new URLSearchParams(this.typed));
-    if (await shortcut(typed)) this.streamlit.setTriggerValue("typed", typed);
+    const typed = { ...this.typed, [name]: input.value };
+    this.typed = typed;
+    // The fields are on the page a moment before the player is.
+    while (!(shortcuts.host?.player.step && shortcuts.host.player.root.isConnected)) {
+      if (!input.isConnected) return;
+      await new Promise(requestAnimationFrame);
+    }
+    const fields = await shortcuts.host.change(String(new URLSearchParams(typed)), () => this.typed === typed);
+    if (this.typed !== typed) return;
+    this.typed = null;
+    this.show(fields ?? this.fields);
   }
 }
 
 const headlines = new WeakMap();
 
-export function mount(streamlit) {
-  const { parentElement, data } = streamlit;
+export function mount({ parentElement, data }) {
   if (!headlines.has(parentElement)) headlines.set(parentElement, new Headline(parentElement, data));
-  const headline = headlines.get(parentElement);
-  headline.streamlit = streamlit;
-  if (isChanging() && headline.fields) return;
-  headline.show(data);
-  shortcuts.host?.caughtUp();
+  shortcuts.headline = Object.assign(headlines.get(parentElement), { sent: data });
+  shortcuts.headline.follow();
 }

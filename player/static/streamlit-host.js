@@ -1,11 +1,12 @@
 // Joins the player to a Streamlit page: scenes over HTTP, the place in the address bar.
 
+import { AddressBar, withKeptParameters } from "./address-bar.js";
 import { html } from "./dom.js";
 import { Player } from "./player.js";
 import { rereadAddress } from "./reread-address.js";
-import { isChanging, shortcuts } from "./shortcut.js";
+import { shortcuts } from "./shortcut.js";
 
-const ADDRESS_MILLISECONDS = 330;
+const PAUSE_MILLISECONDS = 150;
 const PAGE_MARGIN = 9;
 const STYLE_SHEETS = [
   "katex/katex.min.css",
@@ -32,6 +33,8 @@ fonts.push(...[1, 2, 3].map((size) => `1em KaTeX_Size${size}`));
 await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
 const ONE_STEP = { "one-step": "yes" };
+const WIDGET = ":is(button, input, select, textarea, label):not(.boostscope *, .headline *)";
+const PAGE_LINK = ".st-key-navigation a";
 
 async function request({ page, player }, link, place, headers, language = player.root.lang) {
   const response = await fetch(here(`../scenes/${page}?${link}&${place}&lang=${language}`), { headers }).catch(() => null);
@@ -41,27 +44,25 @@ async function request({ page, player }, link, place, headers, language = player
   throw { expected: true, reason: [400, 410].includes(response?.status) ? await response.text() : undefined };
 }
 
-const keptParameters = () =>
-  [...new URLSearchParams(location.search)].filter(([name]) => /^(embed|lang$)/.test(name)).map((pair) => pair.join("="));
-
 // Where a request leads, if it is for another page.
 export function destination(request) {
   const { do: action, page, query } = Object.fromEntries(new URLSearchParams(request));
-  return action === "visit" && here(`../../${page.replace("walkthrough", "")}?${[query, ...keptParameters()].join("&")}`);
+  return action === "visit" && here(`../../${page.replace("walkthrough", "")}${withKeptParameters(query)}`);
 }
 
+// A rerun costs the server more than a dozen steps do. So Streamlit hears of the place, and of the
+// settings in view, only when the learner turns to one of its widgets.
 class Host {
   constructor(parent, page) {
-    this.path = location.pathname;
     this.page = page;
     this.player = new Player(parent, this);
-    this.player.root.dataset.page = page;
-    // Streamlit hears of the place only when the learner turns to the settings, so that
-    // stepping costs the server nothing and a changed setting still comes back at the same step.
+    this.addressBar = new AddressBar(this.player);
     const { root, signal } = this.player;
-    for (const turning of ["pointerover", "focusin"]) {
-      document.addEventListener(turning, ({ target }) => root.isConnected && !target.closest?.(".boostscope, .headline") && this.report(), { signal });
+    root.dataset.page = page;
+    for (const turning of ["pointerover", "focusin", "click"]) {
+      document.addEventListener(turning, (event) => root.isConnected && this.onTurning(event), { capture: true, signal });
     }
+    addEventListener("popstate", ({ isTrusted }) => isTrusted && Object.assign(this, { heard: null }), { signal });
     // The player takes whatever height the widgets above it leave.
     const container = parent.closest(".stMainBlockContainer");
     const fit = () => {
@@ -72,16 +73,15 @@ class Host {
     const observer = new ResizeObserver(() => requestAnimationFrame(fit));
     observer.observe(container);
     signal.addEventListener("abort", () => observer.disconnect());
-    addEventListener("pagehide", () => this.writeAddress(), { signal });
   }
 
-  // Streamlit only names a run that it takes the player to have already.
-  async open(batch) {
-    const { player } = this;
-    this.latest = batch;
-    if (player.has(batch)) return;
-    const whole = batch.content ? batch : await request(this, batch.link, batch.asked, ONE_STEP, batch.language).catch(() => null);
-    if (whole && this.latest === batch) player.open(whole);
+  get address() {
+    return this.addressBar.query;
+  }
+
+  // Whether the player has gone on to settings that Streamlit has not heard of.
+  get isAhead() {
+    return Boolean(this.heard) && this.heard !== this.player.link;
   }
 
   request(link, place, alone, known) {
@@ -92,58 +92,84 @@ class Host {
     return (await fetch(here(`../help?lang=${this.player.root.lang}`))).json();
   }
 
-  // Draws the run with other settings. If they are refused, Streamlit will say why.
-  async preview(typed, isWanted) {
-    const { player } = this;
-    if (!player.step || !player.root.isConnected) return false;
-    const batch = await player.waitFor(request(this, player.link, player.place, { ...ONE_STEP, typed })).catch(() => null);
-    // Streamlit will add an entry to the history. The present one must keep the old settings.
-    this.isAhead = true;
-    if (batch && isWanted()) player.open(batch);
-    return Boolean(batch);
+  onStep(link) {
+    this.addressBar.show(link);
   }
 
-  caughtUp() {
-    if (!this.isAhead) return;
-    this.isAhead = false;
-    this.onStep(this.address);
+  // Streamlit only names a run that it takes the player to have already.
+  async open(batch) {
+    const { player } = this;
+    if (this.isAhead && batch.link === this.heard) return;
+    this.heard = batch.link;
+    this.latest = batch;
+    if (player.has(batch)) return;
+    const whole = batch.content ? batch : await request(this, batch.link, batch.asked, ONE_STEP, batch.language).catch(() => null);
+    if (whole && this.latest === batch) player.open(whole);
+  }
+
+  // Draws the run with the typed settings, or says why not. Gives the fields as they then stand.
+  async change(typed, isWanted) {
+    const { player } = this;
+    const { link } = player;
+    const answer = player.waitFor(request(this, link, player.place, { ...ONE_STEP, typed }));
+    const { batch, messages, ...rest } = await answer.catch(({ reason }) => ({ messages: [reason ?? player.step.chapter.labels.offline] }));
+    if (!isWanted() || !player.root.isConnected) return undefined;
+    if (player.link !== link) return this.change(typed, isWanted);
+    if (batch && !player.has(batch)) {
+      this.addressBar.beforeChange();
+      this.changed = { link: batch.link, run: rest.run };
+      player.open(batch);
+    }
+    player.tell(messages);
+    clearTimeout(this.pause);
+    if (rest.widgets_follow) this.pause = setTimeout(() => this.tellRun(), PAUSE_MILLISECONDS);
+    return rest.fields;
+  }
+
+  onTurning(event) {
+    const link = event.target.closest?.(PAGE_LINK);
+    if (link && this.changed && this.changed.link === this.player.link) {
+      // Each link takes the run along, and Streamlit's may still have the old one.
+      link.search = withKeptParameters(this.changed.run);
+      if (event.type !== "click") return;
+      event.stopPropagation();
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.visit(link.href);
+    } else if (event.target.closest?.(WIDGET) && this.player.step) {
+      this.tellRun();
+      this.tellPlace();
+    }
   }
 
   get whereabouts() {
     return `data=${this.player.table}&${this.player.place}`;
   }
 
-  report() {
-    if (!this.player.step || this.reported === this.whereabouts) return;
+  tellPlace() {
+    if (this.reported === this.whereabouts) return;
     this.reported = this.whereabouts;
     this.streamlit.setStateValue("place", this.reported);
   }
 
-  act(request) {
-    const address = destination(request);
-    if (!address) return this.streamlit.setTriggerValue("act", { request, place: this.whereabouts });
-    // Streamlit's own way to another page leaves a stray entry in the history, where Back would land.
-    this.writeAddress();
-    history.pushState(null, "", address);
+  tellRun() {
+    if (!this.isAhead || !this.player.root.isConnected) return;
+    this.heard = this.player.link;
+    this.addressBar.write();
     rereadAddress();
   }
 
-  // Browsers refuse more than about three changes of address a second for long, so a burst of
-  // steps spends a small allowance and then waits.
-  onStep(link) {
-    this.address = link;
-    const now = performance.now();
-    this.busyUntil = Math.max(this.busyUntil ?? 0, now);
-    const wait = this.busyUntil - now - 30 * ADDRESS_MILLISECONDS;
-    clearTimeout(this.timer);
-    if (wait > 0) this.timer = setTimeout(() => this.writeAddress(), wait);
-    else this.writeAddress();
+  act(request) {
+    const address = destination(request);
+    if (address) return this.visit(address);
+    this.tellRun();
+    this.streamlit.setTriggerValue("act", { request, place: this.whereabouts });
   }
 
-  writeAddress() {
-    if (this.isAhead || !this.player.root.isConnected || location.pathname !== this.path) return;
-    this.busyUntil += ADDRESS_MILLISECONDS;
-    history.replaceState(history.state, "", `?${[this.address, ...keptParameters()].join("&")}`);
+  visit(address) {
+    this.heard = null;
+    this.addressBar.push(address);
+    rereadAddress();
   }
 }
 
@@ -153,11 +179,11 @@ export async function mount(streamlit) {
   const { parentElement, data } = streamlit;
   const { page, batch, messages } = JSON.parse(new TextDecoder().decode(data));
   if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement, page));
-  const host = hosts.get(parentElement);
+  const [host, before] = [hosts.get(parentElement), shortcuts.host];
   host.streamlit = streamlit;
-  const before = shortcuts.host;
   shortcuts.host = host;
-  if (!isChanging() || !host.player.step) await host.open(batch);
+  await host.open(batch);
+  shortcuts.headline?.follow();
   if (before && before !== host) before.player.handOver(host.player);
   if (host.player.step) host.player.tell(messages);
 }

@@ -101,3 +101,31 @@ def test_a_refused_value_is_explained_and_put_back(app):
         expect(app.setting("reg_lambda")).to_have_value("1")
         expect(app.alert).to_contain_text(reason)
     assert "reg_lambda" not in app.address
+
+
+def test_a_changed_setting_costs_no_rerun_and_reaches_everything_all_the_same(app):
+    app.open("data=students&stage=splits&step=scan-2").wait_until_quiet()
+    frames = app.traffic.count("websocket frame")
+    app.type_setting("reg_lambda", 3)
+    app.expect_address(reg_lambda=3)
+    app.wait_until_quiet()
+    assert app.traffic.count("websocket frame") == frames
+
+    # None of these clicks is announced by a pointer on its way.
+    app.button("Take this split").dispatch_event("click")
+    app.expect_place(name="hand")
+    assert app.address["reg_lambda"] == "3"
+    app.type_setting("eta", 0.2)
+    app.expect_address(eta=0.2)
+    app.page.get_by_role("radio", name="Paper").dispatch_event("click")
+    app.expect_address(reg_lambda=3, eta=0.2, notation="paper")
+
+    app.type_setting("eta", 0.4)
+    app.expect_address(eta=0.4)
+    app.page.get_by_role("link", name="Model").dispatch_event("click")
+    app.expect_place(page="model")
+    app.expect_address(reg_lambda=3, eta=0.4, notation="paper")
+    expect(app.setting("eta")).to_have_value("0.4")
+    app.page.go_back()
+    app.expect_place(page="walkthrough", name="hand")
+    app.expect_address(eta=0.4)
