@@ -7,7 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import check_work, rounds_so_far, trained, work_a_round
+from boostscope.runs.trainings import rounds_so_far, trained
+from boostscope.runs.work import check_work, work_a_round
 from boostscope.wording import text
 
 NOTICEABLE_WORK = 30_000_000

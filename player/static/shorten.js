@@ -1,7 +1,7 @@
 // Fits a user's long name into its room. Names often differ only at their ends, so the middle goes.
 
 // A comparison with a number stays whole, because a number cut short would be a wrong one.
-const NAME_AND_COMPARISON = /^(.*?)( [<≥] [^\p{L}]+)?$/su;
+const NAME_AND_COMPARISON = /^(.*?)( [<≥=] [^\p{L}]+)?$/su;
 const FEWEST_LETTERS = 2;
 const MOST_LETTERS = 200;
 
