@@ -16,7 +16,9 @@ class PageStyle:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "GET" or "text/html" not in Headers(scope=scope).get("accept", ""):
+        if scope.get("method") != "GET" or "text/html" not in Headers(scope=scope).get(
+            "accept", ""
+        ):
             await self.app(scope, receive, send)
             return
         is_page = False

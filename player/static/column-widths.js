@@ -5,11 +5,12 @@ import { shortened } from "./shorten.js";
 import { fill } from "./templates.js";
 
 const PADDING = 11;
+const INDENT = 8;
 const NARROWEST_NAME = 118;
 const SMALL_TYPE = 0.88;
 
 // A Chinese character is as wide as two letters.
-const length = (text) => (/^[ -⹿]*$/.test(text) ? text.length : text.replace(/[⺀-￿]/g, "..").length);
+const length = (text) => text.replace(/\p{Script=Han}/gu, "..").length;
 const longest = (texts) => texts.reduce((a, b) => (length(b) > length(a) ? b : a), "");
 const sum = (numbers) => numbers.reduce((a, b) => a + b);
 
@@ -22,10 +23,10 @@ export function fitColumns({ columns, footer }, room, { unit, family, values }) 
     return { least, most: Math.max(...texts.map(ofCell), ofHead(label + subscript)) };
   });
   const widthsUpTo = (limit) => needs.map(({ least, most }) => Math.max(least, Math.min(most, limit)));
-  const wantedUpTo = (limit) => sum(widthsUpTo(limit)) + (columns.length * PADDING + 16) * unit;
+  const wantedUpTo = (limit) => sum(widthsUpTo(limit)) + (columns.length * PADDING + 2 * INDENT) * unit;
   let limit = Math.max(...needs.map(({ most }) => most));
   while (limit > NARROWEST_NAME * unit && wantedUpTo(limit) * SMALL_TYPE > room) limit = Math.max(NARROWEST_NAME * unit, 0.9 * limit);
   const widths = widthsUpTo(limit);
   const fitter = (measure) => (text, at) => (widths[at] < needs[at].most ? shortened(text, widths[at], measure) : text);
-  return { widths: widths.map((width) => width + PADDING * unit), wanted: wantedUpTo(limit), cell: fitter(ofCell), head: fitter(ofHead) };
+  return { widths: widths.map((width, at) => width + (PADDING + (at ? 0 : INDENT)) * unit), wanted: wantedUpTo(limit), cell: fitter(ofCell), head: fitter(ofHead) };
 }

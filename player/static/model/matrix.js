@@ -21,7 +21,8 @@ export class Matrix {
     const above = html("tr", {}, html("td", { style: `width:${headWidth}px` }), html("th", { colspan: column_names.length, class: "name" }, column_label));
     const heads = html("tr", {}, html("th", { class: "name" }, row_label), column_names.map((name) => head(name, "col", columnWidth)));
     const lines = tiles.map((line, at) => html("tr", {}, head(row_names[at], "row", headWidth), line.map(drawTile)));
-    const style = `--rows:${tiles.length};--across:${column_names.length}`;
+    const letters = column_names.length * Math.max(2, ...tiles.flat().map(({ text }) => text.length));
+    const style = `--rows:${tiles.length};--letters:${letters}`;
     const table = html("table", { "aria-label": panel.title, style }, html("thead", {}, above, heads), html("tbody", {}, lines));
     body.replaceChildren(html("div", { class: "matrix" }, table), html("div", { class: "legend" }, panel.caption));
   }

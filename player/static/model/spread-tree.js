@@ -13,7 +13,7 @@ const ZOOM = { least: 0.5, most: 1.5 };
 // Words are cut short before they get too small to read, but numbers never are.
 function fitted(text, size, room, { unit, family }, attributes) {
   const measure = (words) => textWidth(words, `600 ${size * unit}px ${family}`);
-  const shown = shortened(text, room / 0.85, measure);
+  const shown = shortened(text, room / 0.9, measure);
   return svg("text", { ...attributes, style: `font-size:${size * unit * Math.min(1, room / measure(shown))}px` }, shown);
 }
 
@@ -32,7 +32,7 @@ function drawHistogram({ roles, heights, solid, levels, cut, ends }, [left, top,
   const dots = levels.map((level, at) => (level === null ? "" : `M${start + (at + 0.5) * step},${floor - level * tall}h0`)).join("");
   const lastKnown = roles.at(-1) === "missing" ? roles.length - 2 : roles.length;
   const inset = lastKnown === 2 ? step / 2 : 0;
-  const reach = lastKnown === 2 && ends.every((end) => end.length > 3) ? width / 4 - inset : -inset;
+  const reach = lastKnown === 2 && ends.every((end) => end.length > 3) ? width / 4 - step : -inset;
   const end = (text, x, look) => text && fitted(text, 11, width / 2 - 2, stage, { class: classes("note", !inset && look), x, y: floor + 7 * unit });
   const [low, high] = inset ? [start - reach, start + 2 * step + reach] : [left, Math.max(start + lastKnown * step, left + width * 0.85)];
   return [
