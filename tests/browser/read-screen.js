@@ -3,7 +3,8 @@
 export default (root) => {
   const all = (selector, parent = root) => [...parent.querySelectorAll(selector)];
   const words = (element) => element.textContent;
-  const cells = (line) => [...line.children].map(words);
+  // A long name is shortened, and whole in its tooltip.
+  const cells = (line) => [...line.children].map((cell) => cell.title || words(cell));
 
   const tables = all(".grid-table").map((table) => ({
     heads: cells(table.querySelector(".head")),

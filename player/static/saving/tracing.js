@@ -57,11 +57,12 @@ export function copyOfSvg(element) {
   if (element.matches("g")) return [svg("g", own, [...element.children].flatMap(copyOfSvg))];
   const fill = paint("fill", style.fill, style.fillOpacity);
   if (!element.matches("text")) return [svg(element.localName, { ...own, ...fill, ...strokeOf(style) })];
-  if (!element.textContent) return [];
+  const shown = [...element.childNodes].filter(({ localName }) => localName !== "title").map(({ textContent }) => textContent).join("");
+  if (!shown) return [];
   const words = { ...own, ...lettering(style, Number(own.y), element.getComputedTextLength()), "text-anchor": style.textAnchor };
   // A label's halo is a copy behind it, because few programs know `paint-order`.
   const looks = style.stroke === "none" ? [fill] : [{ fill: "none", ...strokeOf(style) }, fill];
-  return looks.map((look) => svg("text", { ...words, ...look }, element.textContent));
+  return looks.map((look) => svg("text", { ...words, ...look }, shown));
 }
 
 // A text of the page, such as a legend's, as one element for each of its lines.
