@@ -1,7 +1,7 @@
 """Splits on sets of categories, which models from elsewhere may have. Listed codes go right.
 
 Such a node has NaN for a threshold. Its set is `codes[node.start : node.end]`, in rising order,
-where all the trees of a model share one array of codes.
+where all the trees of a model share one array of codes. It is empty only if they have no such node.
 """
 
 from collections.abc import Sequence
@@ -71,4 +71,4 @@ class CategoryForest(Forest):
 
 
 def forest_of(trees: Sequence[Array], codes: Array) -> Forest:
-    return Forest(trees) if codes is NO_CODES else CategoryForest(trees, codes)
+    return CategoryForest(trees, codes) if len(codes) else Forest(trees)

@@ -1,6 +1,7 @@
 """Importances, SHAP values, and reading the library's models."""
 
 import copy
+import pickle
 from itertools import combinations
 from math import comb
 
@@ -149,3 +150,11 @@ def test_a_damaged_model_is_refused_or_still_predicts(booster):
             except Problem as problem:
                 refused += bool(str(problem))
     assert refused > 100
+
+
+def test_a_copied_model_still_leaves_out_pruned_nodes():
+    data = smooth_data(0)
+    model = engine.train(data.X, data.y, engine.Params(tree_method="exact", gamma=3), 3)
+    assert model.trees[0].pruned.any()
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.predict(data.X).tolist() == model.predict(data.X).tolist()
