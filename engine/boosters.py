@@ -10,7 +10,7 @@ from boostscope.engine.base_booster import Booster
 from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
 from boostscope.engine.blocks import BlockSearch, block_count
 from boostscope.engine.columns import sorted_columns
-from boostscope.engine.compiling import Array, read_only, single
+from boostscope.engine.compiling import Array, single
 from boostscope.engine.data import Data
 from boostscope.engine.exact import ExactSearch
 from boostscope.engine.few_values import FewValuesSearch, is_few_valued
@@ -127,9 +127,7 @@ class TreeBooster(Booster):
         return bool(np.isfinite(margins).all())
 
     def _add_trees(self, trees: list[Tree], margins: Array, X: Array) -> None:
-        classes, ones = read_only(np.arange(len(trees))), read_only(np.ones(len(trees), np.float32))
-        forest = Forest([tree.nodes for tree in trees])
-        forest.add_to(margins, X, classes, ones, 0, self.params.nthread)
+        Forest([tree.nodes for tree in trees]).add_apart(margins, X, 0, self.params.nthread)
 
     def _new_growers(self) -> list[Grower]:
         """Where one tree is too small to share among threads, each takes some of the classes."""

@@ -30,6 +30,7 @@ unsigned: Callable[[Any], Any] = np.uintp
 # Handed a bare number by another kernel, a kernel is compiled once more, for that very number.
 any_int: Callable[[int], int] = int
 
+USER_CACHE = platformdirs.user_cache_path("boostscope")
 CACHES_KEPT = 16  # Every environment and every checkout has its own.
 # Dividing by zero gives infinity, as in numpy, and arrays are passed without reference counts.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -46,7 +47,7 @@ def _fingerprint() -> str:
 
 def _open_cache() -> Path | None:
     """The folder for this version's machine code, or None if it cannot be written."""
-    folder = platformdirs.user_cache_path("boostscope") / "kernels" / _fingerprint()
+    folder = USER_CACHE / "kernels" / _fingerprint()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from boostscope.engine.bins import Bins
 from boostscope.engine.chunks import Chunks, Pass
 from boostscope.engine.columns import present_counts
-from boostscope.engine.compiling import Array
+from boostscope.engine.compiling import CACHE, USER_CACHE, Array
 from boostscope.engine.cuts import checked_cuts
 from boostscope.engine.data import Data
 from boostscope.engine.packing import Packer
@@ -31,6 +31,11 @@ Folder = str | PathLike[str]
 STEPS_PER_BIN = 4  # How much finer than the bins the sketch is.
 MOST_BLOCK_CELLS = 2**22  # A larger block is no quicker, because it leaves the cache.
 SORTING_BYTES = 80  # What summarising a column takes for each of its rows.
+
+
+def usual_folder() -> Path:
+    """The user's cache folder if it can be written, as the temporary one is often in memory."""
+    return USER_CACHE if CACHE else Path(tempfile.gettempdir())
 
 
 class DiskData(Data):
@@ -57,7 +62,7 @@ class DiskData(Data):
         self.max_bin = max_bin if cuts is None else None
         self._nthread: int = SETTINGS["nthread"].check(nthread)
         places = [folders] if isinstance(folders, str | PathLike) else folders
-        paths = [Path(place) for place in places or [tempfile.gettempdir()]]
+        paths = [Path(place) for place in places or [usual_folder()]]
         self.store = BlockStore(paths, compress, prefetch)
         try:
             present = self._sketch(Pass(chunks, self._piece_rows), max_bin, cuts)

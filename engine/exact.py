@@ -65,6 +65,16 @@ def threshold_at(column: Array, position: int, X: Array, feature: int, missing_l
     return threshold_between(lower, upper, missing_left)
 
 
+@inlined
+def start_of_value(column: Array, number: int) -> int:
+    """Where a column's distinct value of this number begins, or else its end."""
+    for position in range(len(column)):
+        number -= column[position] >> 31
+        if number < 0:
+            return position
+    return len(column)
+
+
 @kernel
 def list_thresholds(column: Array, X: Array, feature: int, thresholds: Array) -> None:
     """Fills `thresholds[missing_left, boundary]` for a column that is not empty."""
@@ -110,12 +120,7 @@ def search_columns(
         if node.gain > -math.inf:
             feature = node.feature
             column = entries[spans[index, feature, START] : spans[index, feature, END]]
-            position, to_pass = 0, node.boundary + 1
-            while position < len(column):
-                to_pass -= column[position] >> 31
-                if to_pass == 0:
-                    break
-                position += 1
+            position = start_of_value(column, node.boundary)
             node.threshold = threshold_at(column, position, X, feature, node.missing_left)
 
 

@@ -1,11 +1,11 @@
 """Sends many rows down many trees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, aligned_empty, kernel, unsigned
+from boostscope.engine.compiling import Array, aligned_empty, kernel, read_only, unsigned
 from boostscope.engine.data import refuse_infinite
 from boostscope.engine.nodes import NODE, goes_left
 from boostscope.engine.sweep import BATCH, KeyedSteps, is_finite, keyed, sweep_trees
@@ -17,6 +17,7 @@ BLOCK = 256
 BLOCK_CELLS = 2**16  # A block of a wide table has fewer rows, so that it stays in the cache.
 # With fewer rows × trees than this, the way of `sweep.py` is not worth compiling.
 FEWEST_SWEPT = 2**16
+VALUES_AT_ONCE = 2**21
 # A leaf is a step whose threshold nothing is below, and whose right child is itself.
 STEP = np.dtype([("feature", "u4"), ("threshold", "f4"), ("right", "u4"), ("missing_left", "u4")])
 
@@ -53,6 +54,20 @@ class Forest:
         cells = len(X) * (len(weights) + X.shape[1] // 8)
         if not all(share(job, len(X), thread_count(nthread, cells))):
             refuse_infinite(X)
+
+    def values_by_tree(self, X: Array, first: int, nthread: int) -> Iterator[Array]:
+        """Every row's leaf value, tree by tree from `first`. One pass over X serves several."""
+        at_once = min(max(1, VALUES_AT_ONCE // max(len(X), 1)), len(self.depths))
+        values = np.empty((at_once, len(X)), np.float32)
+        for start in range(first, len(self.depths), at_once):
+            count, values[:] = min(at_once, len(self.depths) - start), 0
+            self.add_apart(values[:count], X, start, nthread)
+            yield from values[:count]
+
+    def add_apart(self, margins: Array, X: Array, first: int, nthread: int) -> None:
+        """Adds one tree to each row of `margins`, from the tree `first` on."""
+        each, ones = np.arange(len(margins)), np.ones(len(margins), np.float32)
+        self.add_to(margins, X, read_only(each), read_only(ones), first, nthread)
 
     @cached_property
     def keyed(self) -> KeyedSteps:

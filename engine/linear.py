@@ -12,7 +12,7 @@ from boostscope.engine.model import Model
 from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.params import Params
-from boostscope.engine.setting import Setting
+from boostscope.engine.setting import LARGEST_FLOAT32, Setting
 
 # Coefficients are classes × (features + 1). The bias comes last, so index −1 finds it.
 BIAS = -1
@@ -28,8 +28,10 @@ class Pace(NamedTuple):
 
 def pace_of(data: Data, params: Params) -> Pace:
     total = data.row_count if data.weights is None else data.weights.sum(dtype=np.float64)
+    # Beyond float32 the library's product is infinite. Its largest number holds a weight at 0 too.
     penalties = (
-        single(single(p) * np.float64(total)) for p in (params.reg_lambda, params.reg_alpha)
+        single(min(float(single(penalty)) * total, LARGEST_FLOAT32))
+        for penalty in (params.reg_lambda, params.reg_alpha)
     )
     return Pace(float(single(params.eta)), *map(float, penalties))
 

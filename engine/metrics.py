@@ -1,13 +1,14 @@
 """Measures of a model's predictions, defined as in the library. Sample weights count in all."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from boostscope.engine.compiling import Array
 from boostscope.engine.data import Data
+from boostscope.problem import Problem
 
 if TYPE_CHECKING:
     from boostscope.engine.objectives.base import Objective
@@ -18,6 +19,12 @@ TINY = 1e-16
 
 def higher_is_better(metric: str) -> bool:
     return metric in ("auc", "ndcg")
+
+
+def check_metric(metric: str | None, objective: str, suited: Sequence[str]) -> None:
+    if metric is not None and metric not in suited:
+        choices = ", ".join(suited)
+        raise Problem("engine.unsuited_metric", value=metric, objective=objective, choices=choices)
 
 
 def ranked_rows(scores: Array, starts: Array) -> Array:
@@ -52,6 +59,8 @@ def _mae(data: Data, predictions: Array) -> float:
 
 
 def _logloss(data: Data, p: Array) -> float:
+    if ((data.y == 0) | (data.y == 1)).all():  # Then one logarithm a row will do.
+        return 0 - _mean(np.log(np.maximum(np.abs(1 - data.y - p), TINY)), data)
     yes, no = np.log(np.maximum(p, TINY)), np.log(np.maximum(1 - p, TINY))
     return _mean(-data.y * yes - (1 - data.y) * no, data)
 

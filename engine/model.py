@@ -100,13 +100,17 @@ class Model:
         """The margins after `first` rounds, one more, and so on to the end. It reuses its array."""
         margins = self.margins(X, first)
         yield margins
-        for rounds in range(first, self.rounds):
-            if self.weight_history or not self.trees:
-                margins = self.margins(X, rounds + 1)
-            else:
+        if self.weight_history or not self.trees:
+            yield from (self.margins(X, rounds + 1) for rounds in range(first, self.rounds))
+        elif self.trees_per_round == 1:
+            for values in self.forest.values_by_tree(X, first, self.nthread):
+                margins += values
+                yield margins
+        else:
+            for rounds in range(first, self.rounds):
                 tree, ones = rounds * self.trees_per_round, self.weights_after(1)
                 self.forest.add_to(margins, X, self.tree_classes, ones, tree, self.nthread)
-            yield margins
+                yield margins
 
     def importance(self, kind: str = "weight") -> Array:
         """By feature: its splits counted (`weight`), or the mean or total gain or cover."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
-from boostscope.engine.metrics import METRICS
+from boostscope.engine.metrics import METRICS, check_metric
 from boostscope.engine.objectives import OBJECTIVES, metrics_for
 from boostscope.engine.setting import Setting
 from boostscope.problem import Problem
@@ -152,14 +152,7 @@ class Params:
             raise Problem("engine.needless_classes", value=self.num_class, objective=objective)
         if self.base_score is not None:
             OBJECTIVES[objective].base_scores.check(self.base_score)
-        if self.eval_metric is not None and self.eval_metric not in metrics_for(objective):
-            choices = ", ".join(metrics_for(objective))
-            raise Problem(
-                "engine.unsuited_metric",
-                value=self.eval_metric,
-                objective=objective,
-                choices=choices,
-            )
+        check_metric(self.eval_metric, objective, metrics_for(objective))
 
     def effective(self) -> "Params":
         """These settings with numbers for eta, reg_lambda and max_delta_step."""

@@ -17,8 +17,7 @@ from boostscope.engine.hist import build_histogram, sum_bins
 from boostscope.engine.node_rows import NodeRows
 from boostscope.engine.nodes import SUM
 from boostscope.engine.params import SETTINGS
-from boostscope.engine.round import Round as Round
-from boostscope.engine.round import checked_index
+from boostscope.engine.round import Round, checked_index
 from boostscope.engine.sampling import Sample
 from boostscope.engine.scan import Groups, empty_sums
 from boostscope.engine.sketch import empty_sketch, propose, sketch_weights

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
+from boostscope.engine.scan import in_order
 
 BATCH = 128
 SWEPT_LEVELS = 4
@@ -34,8 +35,7 @@ class KeyedSteps(NamedTuple):
 def fill_keys(values: Array, missing: int, keys: Array) -> None:
     for index in range(len(values)):
         value = values[index] + single(0)  # Turns −0 into 0.
-        bits = np.float32(value).view(np.int32)
-        keys[index] = bits ^ ((bits >> 31) | 2**31) if value == value else missing
+        keys[index] = in_order(value) + 2**31 if value == value else missing
 
 
 def keyed(steps: Array, depths: Array, roots: Array) -> KeyedSteps:

@@ -3,27 +3,19 @@
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.base_booster import Booster
-from boostscope.engine.boosters import TreeBooster
 from boostscope.engine.compiling import Array
-from boostscope.engine.cuts import checked_cuts
-from boostscope.engine.dart import DartBooster
 from boostscope.engine.data import Data
-from boostscope.engine.disk_data import DiskData
-from boostscope.engine.linear import LinearBooster
-from boostscope.engine.metrics import evaluate, higher_is_better
+from boostscope.engine.metrics import check_metric, evaluate, higher_is_better
 from boostscope.engine.model import Model
-from boostscope.engine.objectives import OBJECTIVES
 from boostscope.engine.objectives.base import Objective
-from boostscope.engine.objectives.custom import CustomObjective, Gradients
-from boostscope.engine.out_of_core import DiskBooster
+from boostscope.engine.objectives.custom import Gradients
 from boostscope.engine.overrule import Choices
-from boostscope.engine.params import SETTINGS, Params
+from boostscope.engine.params import Params
+from boostscope.engine.preparing import booster_for, check_held_out, settle_objective
 from boostscope.engine.setting import Setting
 from boostscope.problem import Problem
 
@@ -52,26 +44,13 @@ class Training:
         choices: Choices | None = None,
     ) -> None:
         self.data, self.held_out = data, held_out
-        self.params, self.objective = _settle_objective(params, objective)
+        self.params, self.objective = settle_objective(params, objective)
         self.metric = self._checked_metric(self.params.eval_metric)
         self.early_stopping_rounds: int | None = PATIENCE.check(early_stopping_rounds)
         self.objective.check(data)
-        if held_out is not None:
-            self._check_held_out(held_out)
-        elif self.early_stopping_rounds:
-            raise Problem("engine.stopping_needs_rows")
-        self.booster: Booster
-        if isinstance(data, DiskData):
-            if cuts is not None or choices:
-                raise Problem("engine.features_on_disk")
-            self.booster = DiskBooster(data, self.params, self.objective)
-        elif self.params.booster == "gblinear":
-            self.booster = LinearBooster(data, self.params, self.objective)
-        else:
-            kind = DartBooster if self.params.booster == "dart" else TreeBooster
-            self.booster = kind(
-                data, self.params, self.objective, self._checked_cuts(cuts), choices
-            )
+        watched = self.metric if self.early_stopping_rounds else None
+        check_held_out(held_out, data, self.objective, watched)
+        self.booster = booster_for(data, self.params, self.objective, cuts, choices)
         self.model: Model = self.booster.model()
         self._curves: dict[tuple[str, bool], list[float]] = {}
         self._growing = threading.Lock()
@@ -139,54 +118,8 @@ class Training:
         return best is not None and rounds - 1 - best >= (self.early_stopping_rounds or math.inf)
 
     def _checked_metric(self, metric: str | None) -> str:
-        objective = self.objective
-        if metric is not None and metric not in objective.metrics:
-            choices = ", ".join(objective.metrics)
-            raise Problem(
-                "engine.unsuited_metric", value=metric, objective=objective.name, choices=choices
-            )
-        return metric or objective.default_metric
-
-    def _check_held_out(self, held_out: Data) -> None:
-        found, expected = held_out.feature_count, self.data.feature_count
-        try:
-            if found != expected:
-                raise Problem("engine.feature_count", found=found, expected=expected)
-            if isinstance(held_out, DiskData):
-                raise Problem("engine.features_on_disk")
-            self.objective.check(held_out)
-        except Problem as problem:
-            raise Problem("engine.in_held_out", problem=problem) from None
-        if self.early_stopping_rounds and self.metric == "auc":
-            zeros = np.zeros(held_out.row_count)
-            if math.isnan(evaluate("auc", self.objective, held_out, zeros)):
-                raise Problem("engine.auc_needs_both")
-
-    def _checked_cuts(self, cuts: Sequence[ArrayLike] | None) -> list[Array] | None:
-        if cuts is None:
-            return None
-        if self.params.tree_method != "hist":
-            raise Problem("engine.bad_cuts")
-        return checked_cuts(cuts, self.data.feature_count)
-
-
-def _settle_objective(
-    params: Params, given: Gradients | Objective | None
-) -> tuple[Params, Objective]:
-    if not isinstance(params, Params):
-        raise Problem("engine.not_params", kind=type(params).__name__)
-    if given is None:
-        if params.objective == "custom":
-            raise Problem("engine.custom_needs_function")
-        params = params.effective()
-        return params, OBJECTIVES[params.objective](params)
-    if not (isinstance(given, Objective) or callable(given)):
-        raise Problem("engine.custom_needs_function")
-    objective = given if isinstance(given, Objective) else CustomObjective(given)
-    name = objective.name if objective.name in OBJECTIVES else "custom"
-    if params.objective not in (name, SETTINGS["objective"].default):
-        raise Problem("engine.two_objectives", objective=params.objective)
-    return replace(params, objective=name).effective(), objective
+        check_metric(metric, self.objective.name, self.objective.metrics)
+        return metric or self.objective.default_metric
 
 
 def train(

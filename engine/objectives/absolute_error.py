@@ -41,7 +41,8 @@ class AbsoluteError(Objective):
         """S at these margins: the square of the weighted mean of √|r|."""
         roots = np.sqrt(np.abs(np.asarray(margin, np.float32).ravel() - np.asarray(y, np.float32)))
         heft = np.ones_like(roots) if weights is None else np.asarray(weights, np.float32)
-        return float(single((floats(heft * roots).sum() / floats(heft).sum()) ** 2))
+        with np.errstate(over="ignore"):  # As in the library. Then g overflows, which is reported.
+            return float(single((floats(heft * roots).sum() / floats(heft).sum()) ** 2))
 
     def loss(self, y: ArrayLike, margin: ArrayLike, scale: float | None = None) -> Array:
         """|r|, or with a round's S the smoothed S(√(S² + r²) − S), whose derivative is its g."""

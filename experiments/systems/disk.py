@@ -1,6 +1,5 @@
 """Training from blocks on disk against training in memory: the time, and the memory."""
 
-import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ import numpy as np
 from boostscope import engine
 from boostscope.engine.bins import quantile_bins
 from boostscope.engine.compiling import Array
+from boostscope.engine.disk_data import usual_folder
 from boostscope.experiments.systems.readings import MEGABYTE, Reading, Readings, take_turns
 from boostscope.experiments.systems.workload import model_splits
 
@@ -59,7 +59,7 @@ def on_disk(rows: int, cuts: list[Array], side: str) -> engine.DiskData:
     return engine.DiskData(
         partial(chunks, rows),
         memory=4 * rows * FEATURES // TIMES_TOO_LARGE,
-        folders=[tempfile.gettempdir()] * SHARDS,
+        folders=[usual_folder()] * SHARDS,
         compress=compress,
         prefetch=prefetch,
         cuts=cuts,

@@ -8,7 +8,7 @@ import math
 
 from boostscope.engine.columns import END, ROW, START, read_keys
 from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
-from boostscope.engine.exact import sum_column, threshold_at
+from boostscope.engine.exact import start_of_value, sum_column, threshold_at
 from boostscope.engine.gain import Rules, judge_split, score
 from boostscope.engine.nodes import G, H
 from boostscope.engine.scan import Groups, in_order, offer
@@ -59,15 +59,6 @@ def search_every_row(
             best = entries[spans[index, node.feature, START] : spans[index, node.feature, END]]
             place = start_of_value(best, node.boundary)
             node.threshold = threshold_at(best, place, X, node.feature, node.missing_left)
-
-
-@inlined
-def start_of_value(column: Array, number: int) -> int:
-    for position in range(len(column)):
-        number -= column[position] >> 31
-        if number < 0:
-            return position
-    return len(column)
 
 
 @inlined

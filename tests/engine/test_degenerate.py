@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from boostscope import engine
+from boostscope.problem import Problem
 from support.library import VERSION, assert_matches_library, marked, needs_3_4, trained
 from support.random_tables import METHODS, OBJECTIVES, plain_params, smooth_data
 
@@ -23,7 +24,7 @@ def degenerate_tables(objective):
         tables += [(X, 0 * ones)]
     if objective.startswith(("reg:", "count:")):
         tables += [(X, y * 1e-30), (X, y * 1e17), (X, ones * 1e30)]
-    if objective in ("reg:squarederror", "count:poisson") and VERSION >= (3, 4):
+    if objective.startswith(("reg:", "count:")) and VERSION >= (3, 4):
         tables += [(X, y * scale) for scale in (1e19, 1e20, 1e30, 1e36)]
     for X, y in tables:
         yield engine.Data(X, y, None, None if usual.queries is None else usual.queries[: len(y)])
@@ -100,3 +101,15 @@ def test_a_split_by_hand_whose_gain_overflows_is_not_made():
     data = engine.Data([[1], [2]], [-1e30, 1e30])
     choices = {(0, 0): {"": engine.HandSplit(0, 1.5, True)}}
     assert len(trained(data, engine.Params(), 1, choices=choices).model.trees[0]) == 1
+
+
+def test_a_penalty_beyond_float32_holds_every_coefficient_at_zero():
+    data, params = smooth_data(0), engine.Params(booster="gblinear", reg_lambda=3e38)
+    assert np.abs(trained(data, params, 2).model.coefficients[0, :-1]).max() < 1e-30
+
+
+@pytest.mark.parametrize("objective", ["reg:squarederror", "reg:absoluteerror"])
+def test_huge_weights_on_huge_targets_are_refused(objective):
+    data, params = smooth_data(0), engine.Params(objective=objective)
+    with pytest.raises(Problem, match="too large"):
+        engine.train(data.X, data.y * 1e30, params, weights=np.full(len(data.y), 1e30))
