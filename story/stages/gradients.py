@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from boostscope.engine.compiling import read_only
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import NumberColumn, show
 from boostscope.story.panels import Chart, Line, Mark, Plot
@@ -13,13 +14,16 @@ from boostscope.story.pictures.marks import spot
 from boostscope.story.pictures.row_charts import RowSlots, stem_chart
 from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Spotlight, Step, narrate, why
-from boostscope.story.stages import pull, ranking
+from boostscope.story.stages import pairs, pull
 from boostscope.wording import has_message, text
+
+# The library's floor under the h of a probability.
+LEAST_H = 1e-16
 
 
 def steps(view: RoundView) -> list[Step]:
     if view.task.ranks:
-        scenes = {"pair": partial(ranking.pair, view), "pushes": partial(ranking.pushes, view)}
+        scenes = {"pair": partial(pairs.pair, view), "pushes": partial(pairs.pushes, view)}
     else:
         scenes = {
             "slope": partial(derivative, view, False),
@@ -38,9 +42,25 @@ def column_chart(view: RoundView, row: int, symbol: str, column: NumberColumn) -
     return stem_chart(RowSlots(view, chosen=row), title, axis, column.values)
 
 
+def before_weights(view: RoundView) -> tuple[NumberColumn, NumberColumn]:
+    g, h, weights = view.unweighted(view.g), view.unweighted(view.h), view.replay.row_weights
+    if weights.all() or view.task.ranks:
+        return g, h
+    # A weight of 0 cannot be divided out again, so those rows are asked with a very small one.
+    small = weights.max() * np.float32(2**-30) or weights.max()
+    objective, margins = view.objective, view.replay.margins_for_gradients.T.copy()
+    found = np.empty((*margins.shape, 2), np.float32)
+    fill = objective.fill_first_order if view.is_first_order else objective.fill
+    fill(view.training.data, read_only(np.where(weights > 0, weights, small)), margins, found)
+    plain_g, plain_h = np.where(
+        weights > 0, [g.values, h.values], found[view.class_index].T / small
+    )
+    return NumberColumn(plain_g), NumberColumn(plain_h)
+
+
 def derivative(view: RoundView, curved: bool, focus: Focus) -> Scene:
     row = view.chosen_row(focus)
-    g, h = view.unweighted(view.g), view.unweighted(view.h)
+    g, h = before_weights(view)
     values = view.about_row(row) | {
         "loss": show(view.losses(row, 0).item()),
         "g": show(g.values[row]),
@@ -51,6 +71,8 @@ def derivative(view: RoundView, curved: bool, focus: Focus) -> Scene:
         key = "line_search.parabola"
     elif view.is_first_order and has_message(f"{key}_first_order.sentence"):
         key += "_first_order"
+    elif curved and view.task.classifies and h.values[row] <= np.float32(LEAST_H):
+        key = "any_loss.floor"
     columns = [
         numbers("y", view.targets),
         numbers(view.task.prediction, view.predictions, "model"),
@@ -115,7 +137,7 @@ def loss_chart(view: RoundView, row: int, g: float, h: float | None) -> Chart:
 
 def weights(view: RoundView, focus: Focus) -> Scene:
     row = view.chosen_row(focus, int(np.argmax(view.row_weights.values)))
-    g, h = view.unweighted(view.g), view.unweighted(view.h)
+    g, h = before_weights(view)
     values = view.about_row(row) | {
         "c": show(view.row_weights.values[row]),
         "plain_g": show(g.values[row]),

@@ -3,34 +3,24 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from boostscope import engine
 from boostscope.runs.position import Focus
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import count_of, show, show_signed
 from boostscope.story.panels import (
-    Boxes,
     Cells,
-    Chart,
     FooterLine,
     Grid,
-    Labels,
-    Line,
-    Mark,
-    Plot,
-    Segments,
 )
-from boostscope.story.pictures.axes import extent, number_axis, slot_axis
 from boostscope.story.pictures.grids import leaf_sums, node_grid
-from boostscope.story.pictures.marks import bar_chart, spot
+from boostscope.story.pictures.marks import bar_chart
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
 from boostscope.story.stages import costs, line_search, what_if
+from boostscope.story.stages.leaf_charts import is_clipped, parabola_chart, shrinking_chart
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
 MOST_WRITTEN_TERMS = 4
-MOST_LABELLED_LEAVES = 8
 
 
 def steps(view: TreeView) -> list[Step]:
@@ -60,42 +50,6 @@ def unpenalised_weight(view: TreeView, leaf: int) -> float:
     return float(engine.leaf_weight(*view.sums(leaf), replace(view.params, reg_lambda=0.0)))
 
 
-def is_clipped(view: TreeView, leaf: int) -> bool:
-    return bool(abs(view.weight(leaf)) == np.float32(view.params.max_delta_step or np.inf))
-
-
-def parabola_chart(view: TreeView, leaf: int, *, compare: bool) -> Chart:
-    best, free = view.weight(leaf), unpenalised_weight(view, leaf)
-    unclipped = engine.leaf_weight(*view.sums(leaf), replace(view.params, max_delta_step=0.0))
-    low, high = extent([0, 2 * unclipped, 2 * free if compare else 0])
-    across = np.linspace(low - 0.15 * (high - low), high + 0.15 * (high - low), 101)
-    reg_lambda = view.params.reg_lambda or 0.0
-    curve = view.change_in_loss(leaf, across, reg_lambda)
-    lowest = float(view.change_in_loss(leaf, np.array(best), reg_lambda))
-    marks: list[Mark] = [Line(across, curve, legend=f"λ = {view.values['lambda']}")]
-    reach = [lowest]
-    if compare and reg_lambda:
-        reach.append(float(view.change_in_loss(leaf, np.array(free), 0.0)))
-        free_curve = view.change_in_loss(leaf, across, 0.0)
-        marks.append(Line(across, free_curve, role="muted", shape="dashed", legend="λ = 0"))
-        marks += spot(free, reach[1], show(free), "muted", "below")
-    if is_clipped(view, leaf):
-        limit = text("pictures.legends.limit")
-        marks.append(Segments(best, min(curve), best, max(curve), shape="dashed", legend=limit))
-    marks += spot(
-        best, lowest, f"w = {show(best)}", "model", "above" if len(reach) > 1 else "below"
-    )
-    return Chart(
-        text("pictures.titles.parabola", leaf=view.node_name(leaf)),
-        number_axis(text("pictures.axes.weight"), across, margins=(0.02, 0.02)),
-        [
-            Plot(
-                number_axis(text("pictures.axes.change"), curve, reach, margins=(0.14, 0.04)), marks
-            )
-        ],
-    )
-
-
 def weight_grid(view: TreeView, chosen: int, focus: Focus, extra: str = "") -> Grid:
     def columns(shown: list[int]) -> list[Cells]:
         name, *sums = leaf_sums(view, shown)
@@ -113,12 +67,34 @@ def weight_grid(view: TreeView, chosen: int, focus: Focus, extra: str = "") -> G
     )
 
 
+def weight_sentence(view: TreeView, leaf: int) -> str:
+    sum_g, sum_h = view.sums(leaf)
+    if sum_h <= 0:
+        return "sentence_flat"
+    if is_clipped(view, leaf):
+        return "sentence_clipped"
+    if sum_g == 0:
+        return "sentence_balanced"
+    return "sentence" if len(view.node_rows(leaf)) > 1 else "sentence_one_row"
+
+
+def about_leaf(view: TreeView, leaf: int) -> dict[str, str]:
+    """Names the leaf for the start of a sentence, and for the middle."""
+    values, kind = view.about_node(leaf), "only" if leaf == ROOT else "named"
+    return values | {
+        "Leaf": text(f"leaves.{kind}.opening", node=values["node"]),
+        "leaf": text(f"leaves.{kind}.within", node=values["node"]),
+    }
+
+
 def weight(view: TreeView, leaf: int, focus: Focus) -> Scene:
+    sentence = weight_sentence(view, leaf)
     return narrate(
         "leaves.weight",
-        view.about_node(leaf),
-        [THE_MODEL, parabola_chart(view, leaf, compare=False), weight_grid(view, leaf, focus)],
-        sentence="sentence_clipped" if is_clipped(view, leaf) else "sentence",
+        about_leaf(view, leaf),
+        [THE_MODEL, parabola_chart(view, leaf), weight_grid(view, leaf, focus)],
+        sentence=sentence,
+        formula="formula_flat" if sentence == "sentence_flat" else "formula",
         gloss=view.notation.gloss,
         spotlight=Spotlight(node=view.paths[leaf]),
         notes=[why("lowest_point")],
@@ -127,60 +103,32 @@ def weight(view: TreeView, leaf: int, focus: Focus) -> Scene:
 
 def what_lambda_did(view: TreeView, focus: Focus) -> Scene:
     leaf = max(view.leaves, key=lambda n: abs(unpenalised_weight(view, n) - view.weight(n)))
-    free = show(unpenalised_weight(view, leaf))
-    values = view.about_node(leaf) | {"free": free}
+    free = unpenalised_weight(view, leaf)
+    values = about_leaf(view, leaf) | {"free": show(free)}
+    sentence = "sentence_only" if leaf == ROOT else "sentence"
+    if values["free"] == values["w"]:
+        sentence = "sentence_idle"
+    if not any(unpenalised_weight(view, node) for node in view.leaves):
+        sentence = "sentence_zero"
     return narrate(
         "leaves.lambda",
         values,
-        [
-            THE_MODEL,
-            parabola_chart(view, leaf, compare=True),
-            weight_grid(view, leaf, focus, "lambda"),
-        ],
-        sentence="sentence" if free != values["w"] else "sentence_idle",
+        [THE_MODEL, parabola_chart(view, leaf, free), weight_grid(view, leaf, focus, "lambda")],
+        sentence=sentence,
+        formula="formula" if view.sums(leaf)[1] > 0 else "formula_flat",
         spotlight=Spotlight(node=view.paths[leaf]),
     )
 
 
 def shrink(view: TreeView, focus: Focus) -> Scene:
-    leaves = view.leaves
-    leaf = max(leaves, key=lambda node: abs(view.leaf_step(node)))
-    weights = np.array([view.leaf_step(node) for node in leaves])
-    values = np.array([view.leaf_value(node) for node in leaves])
-    slots = np.arange(len(leaves))
-    paths = [view.paths[node] for node in leaves]
-    edges = (slots - 0.3, 0 * slots, slots + 0.3)
-    marks: list[Mark] = [
-        Boxes(*edges, weights, role="muted", shape="hollow", node=paths, legend="w"),
-        Boxes(*edges, values, role="model", node=paths, legend="η × w"),
-    ]
-    if len(leaves) <= MOST_LABELLED_LEAVES:
-        written = [show_signed(value) for value in values]
-        marks.append(
-            Labels(
-                slots,
-                values,
-                written,
-                ["below" if v < 0 else "above" for v in values],
-                role="model",
-            )
-        )
-    chart = Chart(
-        text("pictures.titles.eta"),
-        slot_axis([view.node_name(n) for n in leaves], text("pictures.axes.leaves"), most_names=10),
-        [
-            Plot(
-                number_axis(text("pictures.axes.weight"), weights, values, 0, margins=(0.12, 0.12)),
-                marks,
-            )
-        ],
-    )
+    leaf = max(view.leaves, key=lambda node: abs(view.leaf_step(node)))
+    eta, step = view.params.eta or 0, view.leaf_step(leaf)
+    holds = {"still": eta == 0, "zero": step == 0, "whole": eta == 1, "beyond": eta > 1}
     return narrate(
         "leaves.eta",
-        view.about_node(leaf)
-        | {"w": show(view.leaf_step(leaf)), "value": show(view.leaf_value(leaf))},
-        [THE_MODEL, chart, weight_grid(view, leaf, focus, "eta")],
-        sentence="sentence" if (view.params.eta or 0) < 1 else "sentence_whole",
+        about_leaf(view, leaf) | {"w": show(step), "value": show(view.leaf_value(leaf))},
+        [THE_MODEL, shrinking_chart(view), weight_grid(view, leaf, focus, "eta")],
+        sentence=next((f"sentence_{name}" for name in holds if holds[name]), "sentence"),
         spotlight=Spotlight(node=view.paths[leaf]),
         notes=[why("eta_in_leaf")],
     )

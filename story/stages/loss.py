@@ -48,6 +48,8 @@ def loss(view: RoundView, focus: Focus) -> Scene:
         values |= {part: show(curve.values[done]), f"{part}_before": show(curve.values[done - 1])}
 
     sentence, gloss = "sentence", template(f"metrics.{metric}.gloss")
+    if values["training"] == values["training_before"]:
+        sentence = "sentence_same"
     if "held_out" in curves:
         worse = -1 if engine.higher_is_better(metric) else 1
         training, held_out = (worse * np.diff(curve.values)[done - 1] for curve in curves.values())

@@ -37,7 +37,7 @@ def first_row_with_a_gap(view: TreeView) -> int:
 
 def route(view: TreeView, values: dict[str, str], spotlight: Spotlight, focus: Focus) -> Scene:
     row = spotlight.row or 0
-    sentence, turns = "sentence", []
+    sentence, turns = "sentence" if len(view.leaves) > 1 else "sentence_one_leaf", []
     for node, child in pairwise(way_down(view, row)):
         feature = int(view.tree.feature[node])
         name = view.table.features[feature].name

@@ -11,7 +11,8 @@ from boostscope.story.pictures.node_panels import leaf_panels
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
 from boostscope.story.stages import bins, costs, histograms, queue, sampling, stops, what_if
 from boostscope.story.stages.features import winner, with_tabs
-from boostscope.story.stages.thresholds import side_name, threshold_scene, try_missing
+from boostscope.story.stages.missing import try_missing
+from boostscope.story.stages.thresholds import side_name, threshold_scene
 from boostscope.story.tree_view import ROOT, TreeView
 
 # With more features than this, only the winner's scan is a step; the rest are a click away.
@@ -84,11 +85,13 @@ def node_steps(search: NodeSearch) -> list[Step]:
 
 
 def as_leaf(view: TreeView, node: int, focus: Focus) -> Scene:
+    is_flat = view.sums(node)[1] <= 0
     return narrate(
         "splits.leaf",
         view.about_node(node),
         [THE_MODEL, *leaf_panels(view, node, focus)],
-        sentence="sentence_root" if node == ROOT else "sentence",
+        sentence="sentence_flat" if is_flat else "sentence_root" if node == ROOT else "sentence",
+        formula="formula_flat" if is_flat else "formula",
         gloss=view.notation.gloss,
         spotlight=Spotlight(node=view.paths[node]),
         notes=[why("similarity")],

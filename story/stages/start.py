@@ -82,6 +82,7 @@ def starting_prediction(view: RoundView, focus: Focus) -> Scene:
     values = view.about_row(0) | {
         "total": show(view.targets.values @ weights),
         "count": show(weights.sum()),
+        "share": show(view.targets.values @ weights / weights.sum()),
         "estimate": show(estimated),
     }
 
@@ -90,6 +91,8 @@ def starting_prediction(view: RoundView, focus: Focus) -> Scene:
         reason = "_set" if view.params.base_score is not None else "_shared"
     elif view.params.scale_pos_weight != 1 and has_message(f"{key}.sentence_scaled"):
         reason = "_scaled"
+    elif view.task.classifies and not np.ptp(view.targets.values[weights > 0]):
+        reason = "_certain"
     elif view.is_first_order and has_message(f"{key}.sentence_first_order"):
         reason = "_first_order"
     else:

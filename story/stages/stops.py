@@ -1,15 +1,19 @@
 """Why a node stays a leaf, and the tree once no node is left to split."""
 
+import numpy as np
+
 from boostscope.engine import Stop
+from boostscope.engine.gain import LEAST_GAIN
 from boostscope.runs.position import Focus
 from boostscope.story.node_search import NodeSearch
-from boostscope.story.numbers import count_of
+from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Cells
 from boostscope.story.pictures.grids import leaf_sums, node_grid
 from boostscope.story.pictures.node_panels import leaf_panels
 from boostscope.story.pictures.row_charts import grouped_chart
+from boostscope.story.scan import Scan
 from boostscope.story.scene import THE_MODEL, Scene, Spotlight, narrate, why
-from boostscope.story.stages.thresholds import threshold_scene
+from boostscope.story.stages.thresholds import obstacle, threshold_scene
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
@@ -23,12 +27,36 @@ def stop_reason(search: NodeSearch) -> str:
     if stop == Stop.BY_HAND:
         return "hand"
     if not search.features:
-        return "one_row" if len(search.view.node_rows(search.node)) <= 1 else "alike"
-    if search.leader.best is None:
-        return "forbidden"
+        return why_nothing_parts(search)
+    scan = search.leader
+    if scan.best is None:
+        return obstacle(scan, scan.showpiece) or "no_gain"
     if stop == Stop.BELOW_GAMMA:
         return f"gamma_{search.view.notation.name}"
-    return "negative" if search.leader.library_gains[search.leader.best] < 0 else "no_gain"
+    if scan.top_gain < 0:
+        return "negative"
+    if not search.view.g.values[search.view.node_rows(search.node)].any():
+        return "settled"
+    return "tiny" if is_lost_in_rounding(scan, scan.best) else "no_gain"
+
+
+def why_nothing_parts(search: NodeSearch) -> str:
+    view = search.view
+    rows = view.node_rows(search.node)
+    if len(rows) <= 1:
+        return "one_row" if len(rows) else "no_rows"
+    offered = view.replay.features(search.node)
+    has_values = any(not np.isnan(view.column(feature)[rows]).all() for feature in offered)
+    return "alike" if has_values else "all_missing"
+
+
+def is_lost_in_rounding(scan: Scan, candidate: int) -> bool:
+    """Whether a split would gain something, but too little to count or even to show in float32."""
+    found, view = scan.found, scan.view
+    sum_g = view.tidy_sums(scan.node, [found.left_g[candidate], found.right_g[candidate]])
+    sum_h = np.array([found.left_h[candidate], found.right_h[candidate]])
+    at_most = (sum_g**2 / (sum_h + (view.params.reg_lambda or 0))).sum()
+    return bool(0 < at_most <= LEAST_GAIN or scan.gains[candidate] > view.notation.gain(0.0))
 
 
 def stop(search: NodeSearch, focus: Focus) -> Scene:
@@ -36,6 +64,7 @@ def stop(search: NodeSearch, focus: Focus) -> Scene:
     reason = stop_reason(search)
     if search.features:
         scene = threshold_scene(search.leader, focus, headline=f"splits.stop.{reason}")
+        scene.values["least"] = show(view.notation.scaled(LEAST_GAIN))
         if reason in ("negative", "forbidden"):
             scene.notes = [scene.notes[0], why(reason)]
         return scene
@@ -44,6 +73,7 @@ def stop(search: NodeSearch, focus: Focus) -> Scene:
         view.about_node(node),
         [THE_MODEL, *leaf_panels(view, node, focus)],
         sentence=reason,
+        formula="formula" if view.sums(node)[1] > 0 else "formula_flat",
         spotlight=Spotlight(node=search.path),
     )
 

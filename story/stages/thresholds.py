@@ -1,14 +1,12 @@
 """The scenes in which the learner can drag a threshold along one feature's gain curve."""
 
-from dataclasses import replace
-
 import numpy as np
+from numpy.typing import NDArray
 
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import count_of, show, show_each
-from boostscope.story.panels import Cells, FooterLine, Grid, coordinates
+from boostscope.story.panels import coordinates
 from boostscope.story.pictures.gain_curve import GainCurve
-from boostscope.story.pictures.grids import feature_column, numbers, page_of, row_grid
 from boostscope.story.round_view import Indices
 from boostscope.story.scan import Scan
 from boostscope.story.scene import (
@@ -21,9 +19,11 @@ from boostscope.story.scene import (
     narrate,
     why,
 )
+from boostscope.story.stages.scan_tables import candidate_grid, rows_by_value
 from boostscope.wording import template, text
 
-VERDICTS = ("headline", "lesser", "tied", "negative", "unpaid", "forbidden", "best")
+OBSTACLES = ("forbidden", "weightless")
+VERDICTS = ("headline", "lesser", "tied", "negative", "unpaid", "best", *OBSTACLES)
 MOST_NAMED_ROWS = 3
 
 
@@ -83,6 +83,22 @@ def side_name(left: bool) -> str:
     return "left" if left else "right"
 
 
+def obstacles(scan: Scan, candidates: Indices) -> dict[str, NDArray[np.bool_]]:
+    """The candidates that may not be taken, by reason. The first reason that holds is told."""
+    found = scan.found
+    is_barred = ~found.allowed[candidates]
+    lighter = np.minimum(found.left_h[candidates], found.right_h[candidates])
+    return {
+        "forbidden": is_barred & (lighter < np.float32(scan.view.params.min_child_weight)),
+        "weightless": is_barred,
+    }
+
+
+def obstacle(scan: Scan, candidate: int) -> str:
+    reasons = obstacles(scan, np.array([candidate]))
+    return next((name for name, holds in reasons.items() if holds[0]), "")
+
+
 def typed_threshold(threshold: np.float32) -> str:
     """As it would be typed. A binned scan's lowest threshold is −∞, which no one can type."""
     return str(max(threshold, np.finfo(np.float32).min)).removesuffix(".0")
@@ -138,7 +154,7 @@ def build_cursor(
     gains = scan.library_gains[shown]
     verdicts = {
         "headline": (shown == start) & bool(headline),
-        "forbidden": ~scan.found.allowed[shown],
+        **obstacles(scan, shown),
         "negative": gains < 0,
         "unpaid": scan.gains[shown] < 0,
         "best": shown == scan.best,
@@ -168,70 +184,3 @@ def build_cursor(
         ranks=ranks.tolist(),
         missing_side=side_name(bool(scan.found.missing_left[start])),
     )
-
-
-def rows_by_value(scan: Scan, focus: Focus) -> Grid:
-    view = scan.view
-    columns = [feature_column(view, scan.feature), numbers("g", view.g), numbers("h", view.h)]
-    footer = [
-        FooterLine([text("labels.left"), "{left_rows}", "{GL}", "{HL}"], "left"),
-        FooterLine([text("labels.right"), "{right_rows}", "{GR}", "{HR}"], "right"),
-    ]
-    paging = Focus(feature=scan.feature, page=0 if focus.view == "candidates" else focus.page)
-    return row_grid(
-        view, text("pictures.titles.node_rows"), scan.rows, columns, paging, footer=footer
-    )
-
-
-def candidate_grid(scan: Scan, focus: Focus) -> Grid:
-    """Every candidate of the feature, for checking by hand."""
-    shown, tabs = page_of(scan.real, replace(focus, feature=scan.feature))
-    words = scan.in_words(shown)
-    allowed = scan.found.allowed[shown].tolist()
-    best = (shown == scan.best).tolist()
-    remarks = [
-        text("labels.best") if is_best else "" if is_allowed else text("labels.forbidden")
-        for is_best, is_allowed in zip(best, allowed, strict=True)
-    ]
-    sides = [text(f"labels.{side_name(left)}") for left in scan.found.missing_left[shown]]
-    return Grid(
-        text(
-            "pictures.titles.candidates",
-            feature=scan.column.name,
-            node=scan.view.node_name(scan.node),
-        ),
-        [
-            Cells(text("labels.split"), words["question"]),
-            Cells(text("labels.missing_go"), sides),
-            *(Cells(total, words[total + side], subscript=side) for side in "LR" for total in "GH"),
-            Cells(text("labels.gain"), words["gain"], "strong"),
-            Cells("", remarks),
-        ],
-        tabs=tabs,
-        role=[
-            "chosen" if is_best else "ink" if is_allowed else "faint"
-            for is_best, is_allowed in zip(best, allowed, strict=True)
-        ],
-    )
-
-
-def try_missing(scan: Scan, left: bool, focus: Focus) -> Scene:
-    winning_side = side_name(bool(scan.found.missing_left[scan.showpiece]))
-    tried = np.array([scan.showpiece])
-    if side_name(left) != winning_side:
-        tried = scan.twins(tried)
-    twin = int(scan.twins(tried)[0])
-    if not scan.found.allowed[tried[0]]:
-        headline = f"{side_name(left)}_forbidden"
-    elif left:
-        headline = "left"
-    elif not scan.found.allowed[twin]:
-        headline = "right_only"
-    else:
-        is_tie = scan.found.gain[twin] == scan.found.gain[tried[0]]
-        headline = "tie" if is_tie else f"{winning_side}_wins"
-    scene = threshold_scene(scan, focus, headline=f"splits.missing.{headline}", missing_left=left)
-    scene.values["side"] = text(f"labels.{winning_side}")
-    scene.gloss = text("splits.missing.gloss")
-    scene.notes = [scene.notes[0], why("missing")]
-    return scene

@@ -139,7 +139,18 @@ def residuals(view: RoundView, focus: Focus) -> Scene:
         "update.residuals",
         values,
         [THE_MODEL, chart, choosing_grid(view, columns, focus)],
-        sentence="same" if values["old"] == values["new"] else "shrink" if new < old else "grow",
+        sentence=trend(view, old, new),
         gloss="gloss_class" if view.class_count > 1 else "gloss",
         spotlight=spotlight,
     )
+
+
+def trend(view: RoundView, old: float, new: float) -> str:
+    """What became of the residuals' mean size."""
+    if old == new == 0:
+        return "none_left"
+    if view.class_count == 1 and not added(view).values.any():
+        return "still"
+    if show(old) == show(new):
+        return "same"
+    return "shrink" if new < old else "overshoot" if (view.params.eta or 0) > 1 else "grow"

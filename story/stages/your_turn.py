@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from boostscope.engine.gain import LEAST_GAIN
 from boostscope.runs.position import Focus
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import show
@@ -9,7 +10,7 @@ from boostscope.story.panels import Chart, Tab
 from boostscope.story.scan import Scan
 from boostscope.story.scene import Action, Scene
 from boostscope.story.stages.features import MOST_TABS
-from boostscope.story.stages.thresholds import threshold_scene
+from boostscope.story.stages.thresholds import obstacle, threshold_scene
 from boostscope.wording import template, text
 
 MISSING_LEFT, MISSING_RIGHT, PLACED = VIEWS = ("turn", "turn-right", "placed")
@@ -68,9 +69,9 @@ def hidden(search: NodeSearch, scan: Scan, focus: Focus) -> Scene:
 
 def scored(search: NodeSearch, scan: Scan, candidate: int, focus: Focus) -> Scene:
     best, own = search.scan(search.ranking[0]), float(scan.library_gains[candidate])
-    if not scan.found.allowed[candidate]:
-        verdict = "forbidden"
-    elif best.top_gain <= 0:
+    if reason := obstacle(scan, candidate):
+        return threshold_scene(scan, focus, headline=f"splits.scan.{reason}")
+    if best.top_gain <= LEAST_GAIN:
         verdict = "hopeless"
     else:
         verdict = "best" if own >= best.top_gain else "short" if own > 0 else "harmful"
