@@ -17,7 +17,7 @@ from boostscope.story.batches import packed_scenes
 from boostscope.story.walkthrough import chapter_at
 
 ROUNDS = 10
-NO_CLICKS = Allowance(0, 0, 0, 0)
+NO_CLICKS = Allowance(0, 0, 0)
 
 
 def pima(copies: int) -> Table:

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from time import thread_time
+from math import isqrt
 from urllib.parse import parse_qsl
 
 import orjson
@@ -15,6 +15,7 @@ from boostscope.problem import Problem
 from boostscope.runs.links import read_focus, read_position
 from boostscope.runs.position import Position
 from boostscope.runs.run import Run
+from boostscope.runs.work import work_a_round
 from boostscope.story.batches import rows_on_show
 from boostscope.story.chapter import Chapter, Outline
 from boostscope.story.help.glossary import help_content
@@ -24,19 +25,22 @@ from boostscope.story.walkthrough import chapter_at
 PLACE = re.compile(rb'"(round=\d[\w=&-]*)"')
 # In a larger table, only the first page of each long list is bound.
 MOST_PAGED_ROWS = 3_000
+# A scene counts once more for this many rows, and opening a tree for this much of its training.
+ROWS_A_SCENE, WORK_A_SCENE = 50_000, 200_000
 
 
 @dataclass(frozen=True)
 class Allowance:
+    """None of it is a time, so every computer makes the same file."""
+
     scenes: int
     compressed_bytes: int
     # The browser holds all of these in memory.
     uncompressed_bytes: int
-    seconds: float
 
 
-FOR_STEPS = Allowance(10_000, 12_000_000, 100_000_000, 30)
-FOR_CLICKS = Allowance(1_000, 3_000_000, 30_000_000, 5)
+FOR_STEPS = Allowance(10_000, 12_000_000, 100_000_000)
+FOR_CLICKS = Allowance(1_000, 3_000_000, 30_000_000)
 
 
 @dataclass
@@ -65,6 +69,8 @@ class Binding:
         self.views: dict[str, tuple[int, int, orjson.Fragment]] = {}
         self.tried: set[str] = set()
         self.places: set[bytes] = set()
+        # In scenes on a small table.
+        self.effort = 0
         self.has_every_step = self.within(for_steps, self.bind_steps())
         self.clickable_chapters = 0
         self.within(for_clicks, self.bind_clicks())
@@ -74,14 +80,12 @@ class Binding:
         archive = self.archive
         last_byte = len(archive.compressed) + allowance.compressed_bytes
         last_uncompressed_byte = archive.uncompressed_size + allowance.uncompressed_bytes
-        # This thread's own time, so that a busy computer makes the same file.
-        deadline = thread_time() + allowance.seconds
+        last_effort = self.effort + allowance.scenes
         return all(
-            count < allowance.scenes
+            self.effort < last_effort
             and len(archive.compressed) < last_byte
             and archive.uncompressed_size < last_uncompressed_byte
-            and thread_time() < deadline
-            for count, _ in enumerate(scenes, start=1)
+            for _ in scenes
         )
 
     def bind_steps(self) -> Iterator[None]:
@@ -89,6 +93,7 @@ class Binding:
         position = Position()
         while True:
             chapter = self.open_chapter(self.run, position)
+            self.effort += work_a_round(self.run) // max(1, self.run["num_class"]) // WORK_A_SCENE
             bound = BoundChapter(chapter, chapter.outline())
             self.chapters.append(bound)
             for index in range(len(chapter.steps)):
@@ -108,26 +113,28 @@ class Binding:
                 yield
         for number, bound in enumerate(self.chapters):
             while bound.other_clicks:
-                if self.bind(number, *bound.other_clicks.popleft()):
-                    yield
+                self.bind(number, *bound.other_clicks.popleft())
+                yield
             self.clickable_chapters += 1
 
-    def bind(self, number: int, index: int, click: str = "") -> bool:
-        """Returns whether it had to build a scene."""
+    def bind(self, number: int, index: int, click: str = "") -> None:
         bound = self.chapters[number]
         chapter = bound.chapter
         key = "&".join(filter(None, [chapter.places[index], click]))
         focus = read_focus(dict(parse_qsl(click)), [])
         if key in self.tried or (focus.page and len(chapter.run.table.training) > MOST_PAGED_ROWS):
-            return False
+            return
         self.tried.add(key)
+        rows = len(chapter.run.table.training)
+        # A click mostly scans a feature afresh, which a step seldom has to.
+        self.effort += 1 + (isqrt(rows) // 20 if click else rows // ROWS_A_SCENE)
         try:
             scene = chapter.scene(index, focus)
         except Problem:
             # The app, too, has only a message for a step whose comparison cannot be trained.
-            return True
+            return
         if click and needs_server(scene):
-            return True
+            return
         scene = without_requests(scene, chapter.panels(scene))
         panels = chapter.panels(scene)
         packed = self.archive.add(scene)
@@ -137,7 +144,6 @@ class Binding:
         if not click:
             bound.first_clicks += [(index, other) for other in first_clicks(scene, panels)]
             self.places.update(PLACE.findall(as_json(panels)))
-        return True
 
     def aliases(self) -> dict[str, str]:
         """The step behind each loose place, such as "round=2&step=last". Only Python reads one."""

@@ -39,7 +39,7 @@ BOTH_WAYS = """async (formulas) => {
 def awkward_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("offline") / "awkward.html"
     path.write_bytes(
-        page_of(Binding(RUN, Allowance(110, 10**9, 10**9, 60), Allowance(1, 10**9, 10**9, 60)))
+        page_of(Binding(RUN, Allowance(110, 10**9, 10**9), Allowance(1, 10**9, 10**9)))
     )
     return path
 

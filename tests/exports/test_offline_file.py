@@ -23,7 +23,7 @@ from boostscope.story.walkthrough import chapter_at
 from support.awkward import MORE_NAMES, NAMES, awkward_table
 from support.scenes import run_of
 
-ONE_CLICK = Allowance(1, 10**9, 10**9, 60)
+ONE_CLICK = Allowance(1, 10**9, 10**9)
 
 
 def archive_in(page):
@@ -59,13 +59,26 @@ def test_ten_pima_trees_are_whole_and_under_8_megabytes():
 
 
 def test_a_run_that_is_too_long_says_where_the_file_ends():
-    page = page_of(Binding(run_of("data=students"), Allowance(5, 10**9, 10**9, 60), ONE_CLICK))
+    page = page_of(Binding(run_of("data=students"), Allowance(5, 10**9, 10**9), ONE_CLICK))
     assert b"This file holds part of the run" in page
     assert b"ends at step 5 of Tree 1 of 5" in page
     root, resolve = archive_in(page)
     opening = resolve(next(iter(root["views"].values()))[2])
     assert opening["panels"][1]["focus"] is None
     assert "edit" not in opening["panels"][1]["title"]
+
+
+def test_a_run_always_makes_the_same_file():
+    run = run_of("data=three-students&rounds=1")
+    assert page_of(Binding(run)) == page_of(Binding(run))
+
+
+def test_a_step_on_a_large_table_uses_up_more_of_the_allowance():
+    def steps_bound(rows):
+        run = Run.of(awkward_table(NAMES[:2], count=rows)).changed({"tree_method": "hist"})
+        return Binding(run, Allowance(12, 10**9, 10**9), ONE_CLICK).chapters[0].step_count
+
+    assert steps_bound(40) == 12 > 2 * steps_bound(60_000)
 
 
 def test_every_module_that_the_player_imports_is_inside():
