@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -143,6 +144,7 @@ def table_from(arguments: argparse.Namespace) -> tuple[Table, "Run | None"]:
 
 def run_from(arguments: argparse.Namespace) -> "Run":
     """The run that the options of `add_run_arguments` ask for."""
+    from boostscope.runs.memory import is_upload
     from boostscope.runs.run import Run
     from boostscope.runs.settings import SETTINGS, read_value
 
@@ -157,5 +159,8 @@ def run_from(arguments: argparse.Namespace) -> "Run":
         values |= read_value(name, written, SETTINGS)
 
     run = saved or Run.of(table)
+    if is_upload(table.name):
+        # That name would bring in the limits of a shared server.
+        run = replace(run, table=replace(table, name=f"./{table.name}"))
     run = run.with_preset(arguments.preset) if arguments.preset else run
     return run.changed(values)

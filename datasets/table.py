@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from boostscope.wording import text
 
 FOR_NUMBERS = ("reg:squarederror", "reg:pseudohubererror", "reg:absoluteerror", "custom")
+FOR_QUERIES = ("rank:ndcg", "rank:pairwise")
 FOR_TWO_CLASSES = ("binary:logistic", "custom")
+SECONDS_IN = {"D": 86_400, "m": 60, "s": 1}
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from boostscope.datasets.limits import (
     MOST_MARGINS,
     MOST_ROWS,
 )
-from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES
+from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES, SECONDS_IN
 from boostscope.problem import Problem
 from boostscope.runs.saved_format import Numbers, SavedColumn, SavedRows, SavedTable
 from boostscope.runs.settings import PAGE_SETTINGS
@@ -27,8 +27,6 @@ from boostscope.runs.settings import PAGE_SETTINGS
 MOST_LISTED_CELLS = 100_000
 # Every row's name takes the room of the longest.
 MOST_NAME_LETTERS = 20_000_000
-FOR_QUERIES = ("rank:pairwise", "rank:ndcg")
-SECONDS_IN = {"D": 86_400, "m": 60, "s": 1}
 LONGEST_SPAN = 10_000 * 366 * SECONDS_IN["D"]
 
 

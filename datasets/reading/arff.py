@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from boostscope.datasets.limits import check_outline
 from boostscope.datasets.reading.source import Progress, Source, columns_from, shortened
@@ -63,11 +64,14 @@ def read_arff(content: str, progress: Progress) -> Source:
 def cells_of(line: str, unwritten: list[str]) -> list[str]:
     """None at all if a sparse row is cut off, or names a column that was not declared."""
     if line[0] == "{":
-        entries = {int(index): unquoted(value) for index, value in ENTRY.findall(line)}
+        found = islice(ENTRY.finditer(line), len(unwritten) + 1)
+        entries = {int(index): unquoted(value) for index, value in map(re.Match.groups, found)}
         if line[-1] != "}" or max(entries, default=0) >= len(unwritten):
             return []
         return [entries.get(index, usual) for index, usual in enumerate(unwritten)]
     line = line.removesuffix(",")
     if "'" in line or '"' in line:
-        return [unquoted(word) for word in VALUE.findall(line)[:-1]]
+        return [unquoted(found[1]) for found in islice(VALUE.finditer(line), len(unwritten) + 2)][
+            :-1
+        ]
     return line.split("," if "," in line else None, len(unwritten))

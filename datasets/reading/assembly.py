@@ -73,7 +73,7 @@ def reading_of(preview: Preview, name: str, choices: Choices) -> Reading:
     inputs = [f for f in fields if not f.aside and f not in roles]
     inputs = [field for field in inputs if width_of(field)]
     if not inputs:
-        raise Problem("reading.problems.no_features")
+        raise Problem("reading.problems.no_features", name=shortened(field.name))
     check_size(inputs, len(preview.lines))
     for field in inputs:
         if copies(field, target.y, bool(target.classes)):

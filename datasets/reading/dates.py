@@ -7,13 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from boostscope.datasets.reading.words import LATIN
+
 Floats = NDArray[np.float64]
 DAY = 86_400
 TIME = (
     r"(?P<hour>\d\d?)[:.时](?P<minute>\d\d)分?(?:[:.]?(?P<second>\d\d)(?:[.,]\d+)?秒?)?"
     r" ?(?P<half>[ap]?)(?:\.?m\.?)? ?(?:z|utc|gmt)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
-PART, BETWEEN = r"(\d{1,4}|\pL{3,9})(?:st|nd|rd|th)?", r"(?:[-/.,年月 ]| de )+"
+PART, BETWEEN = rf"(\d{{1,4}}|[{LATIN}]{{3,9}})(?:st|nd|rd|th)?", r"(?:[-/.,年月 ]| de )+"
 DATE = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     + PART.replace("(", "(?P<first>", 1)

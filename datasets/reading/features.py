@@ -11,10 +11,9 @@ from boostscope.datasets.reading.dates import DAY, Floats
 from boostscope.datasets.reading.fields import Field
 from boostscope.datasets.reading.source import shortened
 from boostscope.datasets.reading.target import sorted_categories
-from boostscope.datasets.table import Column
+from boostscope.datasets.table import SECONDS_IN, Column
 from boostscope.problem import Problem
 
-SECONDS_IN = {"D": DAY, "m": 60, "s": 1}
 # Up to here, float32 holds every whole number and the halves between them.
 LARGEST_COUNT = 2**23
 FEWEST_COMPARED, ROWS_COMPARED_FIRST = 8, 100

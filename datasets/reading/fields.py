@@ -22,6 +22,7 @@ from boostscope.datasets.reading.words import Words, sample_of, words_of
 
 # Among numbers or dates these can only mean a gap. Among words they may be a category.
 NO_QUANTITY = pa.array(["-", "--", "—", "–", ".", "..", "...", "none", "nil", "missing", "n.a."])
+DIGIT = r"[0-9\x{ff10}-\x{ff19}]"
 SHEET_ERROR = r"^#[a-z/0]+[!?]$"
 # A column is numeric, or of dates, if this share of its values are.
 ENOUGH = 0.8
@@ -125,11 +126,8 @@ def read_quantities(column: Field, kind: str, usual_mark: str, lines: NDArray[np
 
     # Most texts give themselves away at once, so the long way is spared for them.
     head = words.texts[:500]
-    if (
-        not kind
-        and len(head) > FEW_VALUES
-        and pc.sum(pc.match_substring_regex(head, r"\pN")).as_py() < 2
-    ):
+    with_digits = pc.sum(pc.match_substring_regex(head, DIGIT), min_count=0).as_py()
+    if not kind and with_digits < (2 if len(head) > FEW_VALUES else 1):
         return
     numbers = written_numbers(words.texts, mark) if kind != "date" else None
     if numbers and (kind == "number" or suits(numbers.values)):

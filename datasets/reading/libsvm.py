@@ -12,7 +12,10 @@ from boostscope.problem import Problem
 
 NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf))"
 LINE = rf"^{NUMBER}(?:[ \t]+qid:\d{{1,15}})?(?:[ \t]+\d{{1,15}}:{NUMBER})*$"
-OPENING = re.compile(rb"\s*(#.*\s+)*([-+.\d]+[ \t]*[\r\n]+)*[-+.,\de]+[ \t]+(qid|\d+):[-+.\d]+\s")
+# Remarks and lines with only a label may come first.
+OPENING = re.compile(
+    rb"\s*+(#[^\r\n]*+\s++)*+([-+.\d]++[ \t]*+[\r\n]++)*+[-+.,\de]+[ \t]+(qid|\d+):[-+.\d]+\s"
+)
 LINES_AT_ONCE = 2_000
 QUERY = -1
 

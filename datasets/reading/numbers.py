@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from boostscope.datasets.reading.words import LETTERS
+
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫]|(?:USD|EUR|GBP|CHF|CNY|RMB|INR|Rs\.?) ?)"
 WRITTEN = (
     rf"^(?P<sign>[-+(]?) ?(?P<before>{CURRENCY}?) *(?P<inner_sign>[-(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?(?:[eE][-+]?\d+)?|-)"
-    r"(?P<closing>[-)]?) ?(?P<after>(?:[%‰°$€£¥₹₽\pL][\pL/°]{0,9}[23]?\.?)?)\)?$"
+    rf"(?P<closing>[-)]?) ?(?P<after>(?:[%‰°$€£¥₹₽{LETTERS}][{LETTERS}/°]{{0,9}}[23]?\.?)?)\)?$"
 )
 # Thousands come in threes, or in twos as in India.
 WITH_DECIMAL = {
@@ -74,6 +76,9 @@ def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64] |
 
 
 def written_numbers(texts: pa.Array, decimal: str) -> Numbers:
+    # The pattern takes milliseconds to compile, and often only a word for a gap was in the way.
+    if (values := plain_numbers(pa.chunked_array([texts]), decimal)) is not None:
+        return Numbers(values)
     texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
     parts = pc.extract_regex(pc.replace_substring(texts, "’", "'"), WRITTEN)
     sign, before, inner_sign, digits, closing, after = (

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostscope.datasets.reading.target import Target
-from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES
+from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES
 
 FEW_ROWS = 30
 MOST_CELLS_FOR_EXACT, MOST_FEATURES_FOR_EXACT = 100_000, 100
@@ -15,13 +15,10 @@ MOST_OPENING_WORK = 3_000_000_000
 def objectives_for(target: Target) -> tuple[str, ...]:
     if target.classes:
         return FOR_TWO_CLASSES if target.task == "binary" else ("multi:softprob",)
+    if target.task == "ranking":
+        return FOR_QUERIES
     values = target.field.distinct
     are_counts = values[0] >= 0 and not (values % 1).any()
-    if target.task == "ranking":
-        # NDCG's gain, 2 to the power of the label, needs small whole labels.
-        return (
-            ("rank:ndcg", "rank:pairwise") if are_counts and values[-1] < 32 else ("rank:pairwise",)
-        )
     return (*FOR_NUMBERS, "count:poisson") if are_counts else FOR_NUMBERS
 
 

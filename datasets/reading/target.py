@@ -25,6 +25,8 @@ YES = re.compile(
 )
 NO = re.compile(r"n|no|false|f|neg|negative|nein|non|(not?|non)[\s_-].*|[否无不未非].*|-", re.I)
 MOST_COUNTED_CLASSES = 10
+# NDCG raises 2 to the power of a row's relevance.
+GRADES = range(32)
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,8 @@ def target_of(field: Field, choices: Choices, has_query: bool, notes: list[Note]
             raise Problem("reading.problems.text_target", name=name, value=example)
         if task == "ranking" and not has_query:
             raise Problem("reading.problems.needs_query")
+        if task == "ranking" and len(odd := np.setdiff1d(field.distinct, GRADES)):
+            raise Problem("reading.problems.not_a_grade", name=name, value=odd[0], limit=GRADES[-1])
         return Target(field, task, field.values)
 
     if len(field.distinct) > MOST_CLASSES:

@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 SAMPLE_CELLS = 60
 # "Aa" and "aa" can be two genotypes, but "Male" and "male" are one word.
 SHORTEST_MERGED = 3
+# For a pattern's brackets. Arrow compiles a pattern anew for each column, and its \pL takes
+# milliseconds each time, which made a wide table take half a minute.
+LATIN = r"A-Za-z\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}"
+LETTERS = LATIN + r"\x{370}-\x{65f}\x{671}-\x{1fff}\x{3040}-\x{d7af}"
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,10 @@ def words_of(cells: pa.ChunkedArray, missing: tuple[str, ...]) -> Words:
     is_long = pc.or_(
         pc.greater_equal(pc.utf8_length(texts), SHORTEST_MERGED), pc.equal(lowered, "no")
     )
-    plain = pc.replace_substring_regex(pc.utf8_normalize(lowered, "NFKC"), r"(\pL)\.$", r"\1")
+    plain = pc.replace_substring_regex(
+        pc.utf8_normalize(lowered, "NFKC"), rf"([{LETTERS}])\.$", r"\1"
+    )
+    plain = pc.replace_substring_regex(plain, r"\s\s+|[\t\r\n]", " ")
     keys = pc.dictionary_encode(pc.if_else(is_gap, None, pc.if_else(is_long, plain, texts)))
 
     count = len(keys.dictionary)

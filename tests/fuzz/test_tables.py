@@ -5,7 +5,6 @@ import re
 import zipfile
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +16,16 @@ from boostscope.runs.run import Run
 from boostscope.runs.saved import open_saved_run, saved_run
 from boostscope.runs.shelves import under_its_fingerprint
 from boostscope.story.inspection import summary_lines, summary_of
-from support.files import NAMES, as_parquet, as_text, as_workbook, messy, reading, shops
+from support.files import (
+    NAMES,
+    OLD_WORKBOOK,
+    as_parquet,
+    as_text,
+    as_workbook,
+    messy,
+    reading,
+    shops,
+)
 from support.fuzzing import check_wording, damage_bytes, fuzz
 from support.visits import wander
 
@@ -25,7 +33,6 @@ ARFF = b"@relation r\n@attribute a numeric\n@attribute b {u,v}\n@attribute c dat
 ARFF += b"1,u,2020-01-02\n2,'v',?\n{0 4}\n"
 LIBSVM = b"1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4 # a remark\n"
 WORKBOOK = as_workbook(Shops=[NAMES, *shops(8)])
-OLD_WORKBOOK = (Path(__file__).parents[1] / "cases" / "shops.xls").read_bytes()
 PIECES = [*",\"\n\r; \t\0-:{}'#%٣\ufeff\x85\u2028", "1e999", "9" * 30, "qid:", '""', "\n\n"]
 CELLS = ["", " ", "0", "1", "-0", "2.5", "1,5", "1e30", "1e-46", "1e39", "inf", "nan", "NA", "-"]
 CELLS += [
@@ -99,7 +106,7 @@ def workbook_damaged_inside(chance):
 
 def odd_file(chance):
     pieces = [piece.encode() for piece in PIECES]
-    match chance.randrange(8):
+    match chance.randrange(9):
         case 0 | 1 | 2:
             mark = chance.choice(list(SEPARATORS.values()))
             quote = chance.choice(['"', ""])
@@ -110,6 +117,10 @@ def odd_file(chance):
             return damage_bytes(content, chance) if chance.random() < 0.4 else content
         case 4:
             return workbook_damaged_inside(chance)
+        case 5:
+            # What a pattern that backtracks would choke on.
+            unit = "".join(chance.choices([*PIECES, "\r\n", "1", "\\"], k=chance.randint(1, 4)))
+            return chance.choice([b"", b"a,b\n1,", ARFF, LIBSVM]) + unit.encode() * 60 + b"x"
     files = [as_text(shops(8)).encode(), messy(), ARFF, LIBSVM, WORKBOOK, OLD_WORKBOOK]
     return damage_bytes(chance.choice(files), chance, pieces)
 

@@ -39,6 +39,7 @@ def with_target(cells, **choices):
         (["NA", "EU", "NA"], {"missing": ()}, ["NA", "EU", "NA"], "target"),
         (["Male", "male", "Female"], {}, ["Male", "Male", "Female"], "merged"),
         (["York", "York.", "\uff39ork", "Bath"], {}, ["York", "York", "York", "Bath"], "merged"),
+        (["Le Mans", "Le  Mans", "Bath"], {}, ["Le Mans", "Le Mans", "Bath"], "merged"),
         (["3", "-200", "5"], {}, ["3", "−200", "5"], "missing_code"),
         (
             ["3", "-200.0", "5"],
@@ -164,7 +165,8 @@ def test_weights_and_queries():
     weighted = reading(as_text(), weight="id").table
     assert weighted.training.weights.tolist() == list(range(1, 41))
     assert Run.of(weighted).sample_weights == "table"
-    ranked = reading(as_text(), target="visits", query="town", held_out=0.34).table
+    graded = [[*row[:4], row[0] % 4, row[5]] for row in shops()]
+    ranked = reading(as_text(graded), target="visits", query="town", held_out=0.34).table
     towns = [
         {shops()[int(name) - 1][1] for name in part.names}
         for part in (ranked.training, ranked.held_out)

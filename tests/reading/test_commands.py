@@ -75,3 +75,21 @@ print({"pandas", "chardet", "openpyxl", "boostscope.datasets.reading"} & set(sys
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout == "set()\n"
+
+
+def test_no_name_of_a_file_brings_in_the_limits_of_a_server(tmp_path, capsys):
+    path = tmp_path / "file-1.csv"
+    path.write_text("x,y\n" + "".join(f"{n % 7},{n % 7}.5\n" for n in range(2000)))
+    main(
+        [
+            "train",
+            str(path),
+            "--rounds",
+            "1",
+            "--param",
+            "max_depth=0",
+            "--param",
+            "tree_method=hist",
+        ]
+    )
+    assert "Tree 1 of 1" in capsys.readouterr().out

@@ -6,6 +6,7 @@ import pytest
 from boostscope.runs.shelves import under_its_fingerprint
 from support.files import (
     NAMES,
+    OLD_WORKBOOK,
     as_parquet,
     as_text,
     as_workbook,
@@ -44,6 +45,8 @@ SAVED = {
     "utf-16": as_text(separator="\t").encode("utf-16"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "titles": f"Shops, by town\nExported,2024-12-01\n\n{CLEAN}",
+    "many remarks": ("# Recorded by hand \n" * 40 + CLEAN).replace("\n", "\r\n"),
+    "banner": "# " * 40 + f"\n{CLEAN}",
     "units": f"{HEAD}\n-,-,-,EUR,-,-\n{BODY}",
     "group names": f"shop,shop,shop,sales,sales,sales\n{CLEAN}",
     "second block": "\n".join([*LINES[:9], ",,,,,", "Part two", HEAD, *LINES[9:]]),
@@ -60,6 +63,7 @@ SAVED = {
     "midnight": as_text(day="{}T00:00:00Z".format),
     "messy": messy(),
     "workbook": as_workbook(Notes=[["See the next sheet"]], Shops=[["Shops"], [], NAMES, *shops()]),
+    "old workbook": OLD_WORKBOOK,
     "parquet": as_parquet(dict(zip(NAMES, zip(*shops(), strict=True), strict=True))),
     "arff": ARFF + as_text(names=(), gap="?").replace("New York", "'New York'"),
 }
@@ -86,6 +90,14 @@ def test_a_file_as_people_save_it_is_the_clean_table(way):
 def test_what_was_dropped_or_retyped_is_noted():
     done = {"encoding", "above", "stray.total", "decimal_comma", "unit", "gap_word", "identifier"}
     assert done <= codes_of(reading(messy()))
+
+
+def test_an_old_workbook_has_sheets_times_and_truth_values():
+    assert reading(OLD_WORKBOOK).preview.source.sheets == ("About", "Shops", "Times")
+    table = reading(OLD_WORKBOOK, sheet="Times").table
+    assert table.features[0].time_unit == "m"
+    assert table.training.X[:, 0].tolist() == [6 * 60, 9 * 60, 12 * 60, 18 * 60]
+    assert (table.target.categories, table.training.y.tolist()) == (("False", "True"), [0, 0, 1, 1])
 
 
 def test_chinese_in_gbk_and_an_encoding_chosen_by_hand():

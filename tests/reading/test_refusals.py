@@ -15,7 +15,16 @@ from boostscope.runs.run import Run
 from boostscope.runs.shelves import under_its_fingerprint
 from boostscope.runs.trainings import trained
 from boostscope.wording import speaking
-from support.files import NAMES, as_parquet, as_text, as_workbook, messy, reading, shops
+from support.files import (
+    NAMES,
+    OLD_WORKBOOK,
+    as_parquet,
+    as_text,
+    as_workbook,
+    messy,
+    reading,
+    shops,
+)
 
 CLEAN = as_text()
 WORKBOOK = as_workbook(Shops=[NAMES, *shops(12)])
@@ -49,6 +58,8 @@ REFUSED = [
     ("undecodable", messy(), {"encoding": "utf-8"}),
     ("unknown_encoding", CLEAN, {"encoding": "zip"}),
     ("damaged_workbook", WORKBOOK[:-200], {}),
+    ("damaged_workbook", OLD_WORKBOOK[:3000], {}),
+    ("unknown_encoding", CLEAN, {"encoding": "\0"}),
     ("no_sheet", WORKBOOK, {"sheet": "Other"}),
     ("damaged_parquet", PARQUET[:-20], {}),
     ("libsvm", LIBSVM + "1 4:", {}),
@@ -59,6 +70,7 @@ REFUSED = [
     ("constant_target", "x,y\n1,5\n2,5\n", {"target": "y"}),
     ("no_class", CLEAN, {"positive": "maybe"}),
     ("needs_query", CLEAN, {"target": "visits", "task": "ranking"}),
+    ("not_a_grade", CLEAN, {"target": "visits", "query": "town"}),
     ("negative_weight", CLEAN, {"weight": "price"}),
     ("no_weights", CLEAN, {"weight": "town"}),
     ("two_roles", CLEAN, {"target": "price", "weight": "price"}),

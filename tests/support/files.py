@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date, timedelta
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -13,6 +14,8 @@ from boostscope.datasets import Choices
 from boostscope.datasets.reading import read
 
 NAMES = ["id", "town", "opened", "price", "visits", "sold"]
+# The sheets About, Shops (as below, with #N/A for one gap) and Times, written with xlwt.
+OLD_WORKBOOK = (Path(__file__).parents[1] / "cases" / "shops.xls").read_bytes()
 HOSTILE = ["<img src=x onerror=alert(1)>", "</script>", "=1+1", "$x^2$", "**a**", '"""', "{G} @w"]
 
 
