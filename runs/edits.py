@@ -8,7 +8,6 @@ from 1, columns from 0 with the target last, and an empty value is a missing one
     weight:ROUND:CLASS:NODE:WEIGHT                          remove:ROW
 """
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -86,9 +85,10 @@ def write_edits(edits: Sequence[Edit]) -> str:
 
 def finite(word: str) -> float:
     value = float(word)
-    if not (math.isfinite(value) and abs(value) <= LARGEST_FLOAT32):
+    # The shortest spelling of the largest float32 is a little more than it.
+    if not abs(value) <= LARGEST_FLOAT32 * (1 + 2e-8):
         raise ValueError(word)
-    return value
+    return min(max(value, -LARGEST_FLOAT32), LARGEST_FLOAT32)
 
 
 def cell(word: str) -> float | None:

@@ -57,6 +57,8 @@ def round_lines(view: TreeView | LinearView) -> Iterator[str]:
     yield from node_lines(view)
     if len(view.leaves) == 1:
         yield why_one_leaf(view)
+    elif view.tree.overflowed.any():
+        yield text("cli.overflows")
 
 
 def metric_lines(view: TreeView | LinearView) -> Iterator[str]:

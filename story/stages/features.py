@@ -1,6 +1,6 @@
 """The features of a node, side by side: their best gains, the winner, and tabs to each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 
@@ -19,11 +19,15 @@ MOST_TABS = 8
 FEATURES_A_PAGE = 20
 
 
-def with_tabs(search: NodeSearch, build: Callable[[Focus], Scene], focus: Focus) -> Scene:
-    """The step's own scene, or the gain curve of whichever feature the learner picked."""
-    scene = build(focus)
-    if focus.feature in search.features and scene.values.get("feature_index") != str(focus.feature):
-        scene = threshold_scene(search.scan(focus.feature), focus)
+def with_tabs(
+    search: NodeSearch, build: Callable[[Focus], Scene], own: Container[int], focus: Focus
+) -> Scene:
+    """The step's own scene, or the gain curve of a picked feature that is not among its `own`."""
+    picked = focus.feature
+    if picked is not None and picked not in own and picked in search.features:
+        scene = threshold_scene(search.scan(picked), focus)
+    else:
+        scene = build(focus)
     if focus.view == "features":
         scene.dialog = feature_grid(search, focus)
     chart = scene.panels[1]
@@ -50,6 +54,8 @@ def winner(search: NodeSearch, focus: Focus) -> Scene:
         sentence = "sentence_sampled"
     if view.gain(node) < 0:
         sentence = "sentence_unpaid"
+    if view.tree.overflowed[node]:
+        sentence = "sentence_overflows"
     return narrate(
         "splits.winner",
         view.about_node(node)

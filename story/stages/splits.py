@@ -1,6 +1,6 @@
 """Stage 3: the search for a split, node by node."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import partial
 
@@ -35,15 +35,16 @@ def steps(view: TreeView) -> list[Step]:
 def node_steps(search: NodeSearch) -> list[Step]:
     view, node = search.view, search.node
 
-    def step(name: str, build: Callable[[Focus], Scene], *reveals: tuple[int, FaceName]) -> Step:
-        return Step(
-            "splits",
-            name,
-            partial(what_if.offered, search, partial(with_tabs, search, build)),
-            search.path,
-            reveals,
-        )
+    def step(
+        name: str,
+        build: Callable[[Focus], Scene],
+        own: Container[int],
+        *reveals: tuple[int, FaceName],
+    ) -> Step:
+        tabbed = partial(with_tabs, search, build, own)
+        return Step("splits", name, partial(what_if.offered, search, tabbed), search.path, reveals)
 
+    every = range(len(view.table.features))
     found = [
         Step(
             "splits",
@@ -63,25 +64,29 @@ def node_steps(search: NodeSearch) -> list[Step]:
             ),
         ]
     if not search.splits:
-        return [*found, step("stop", partial(stops.stop, search), (node, "leaf"))]
+        return [*found, step("stop", partial(stops.stop, search), every, (node, "leaf"))]
     if node != ROOT and queue.is_best_first(view):
         found.insert(0, Step("splits", "queue", partial(queue.queue, view, node), search.path))
     if view.params.tree_method != "exact":
         if node == ROOT:
-            found.append(step("bins", partial(bins.bins, search)))
+            found.append(step("bins", partial(bins.bins, search), every))
         elif view.params.tree_method == "approx":
-            found.append(step("proposals", partial(bins.proposals, search)))
-        found.append(step("histogram", partial(histograms.histogram, search)))
+            found.append(step("proposals", partial(bins.proposals, search), every))
+        found.append(step("histogram", partial(histograms.histogram, search), every))
 
     few = len(view.table.features) <= MOST_FEATURES_STEPPED
     for scan in [search.scan(feature) for feature in search.features] if few else [search.leader]:
-        found.append(step(f"scan-{scan.feature}", partial(threshold_scene, scan)))
+        found.append(step(f"scan-{scan.feature}", partial(threshold_scene, scan), [scan.feature]))
         if scan.compares_directions:
             found += [
-                step(f"missing-{side_name(left)}-{scan.feature}", partial(try_missing, scan, left))
+                step(
+                    f"missing-{side_name(left)}-{scan.feature}",
+                    partial(try_missing, scan, left),
+                    [scan.feature],
+                )
                 for left in (True, False)
             ]
-    return [*found, step("winner", partial(winner, search), *reveals)]
+    return [*found, step("winner", partial(winner, search), (), *reveals)]
 
 
 def as_leaf(view: TreeView, node: int, focus: Focus) -> Scene:

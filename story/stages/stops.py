@@ -13,7 +13,8 @@ from boostscope.story.pictures.node_panels import leaf_panels
 from boostscope.story.pictures.row_charts import grouped_chart
 from boostscope.story.scan import Scan
 from boostscope.story.scene import THE_MODEL, Scene, Spotlight, narrate, why
-from boostscope.story.stages.thresholds import obstacle, threshold_scene
+from boostscope.story.stages.thresholds import threshold_scene
+from boostscope.story.stages.verdicts import is_harmful, obstacle
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
@@ -28,12 +29,14 @@ def stop_reason(search: NodeSearch) -> str:
         return "hand"
     if not search.features:
         return why_nothing_parts(search)
+    if search.view.tree.overflowed[search.node]:
+        return "overflows"
     scan = search.leader
     if scan.best is None:
         return obstacle(scan, scan.showpiece) or "no_gain"
     if stop == Stop.BELOW_GAMMA:
         return f"gamma_{search.view.notation.name}"
-    if scan.top_gain < 0:
+    if is_harmful(scan, scan.best):
         return "negative"
     if not search.view.g.values[search.view.node_rows(search.node)].any():
         return "settled"
@@ -46,8 +49,10 @@ def why_nothing_parts(search: NodeSearch) -> str:
     if len(rows) <= 1:
         return "one_row" if len(rows) else "no_rows"
     offered = view.replay.features(search.node)
-    has_values = any(not np.isnan(view.column(feature)[rows]).all() for feature in offered)
-    return "alike" if has_values else "all_missing"
+    cells = view.rows.X[np.ix_(rows, offered)]
+    if np.isnan(cells).all():
+        return "all_missing"
+    return "one_bin" if (np.fmin.reduce(cells) < np.fmax.reduce(cells)).any() else "alike"
 
 
 def is_lost_in_rounding(scan: Scan, candidate: int) -> bool:
@@ -63,6 +68,8 @@ def stop(search: NodeSearch, focus: Focus) -> Scene:
     view, node = search.view, search.node
     reason = stop_reason(search)
     if search.features:
+        if focus.feature in search.features and focus.feature != search.leader.feature:
+            return threshold_scene(search.scan(focus.feature), focus)
         scene = threshold_scene(search.leader, focus, headline=f"splits.stop.{reason}")
         scene.values["least"] = show(view.notation.scaled(LEAST_GAIN))
         if reason in ("negative", "forbidden"):

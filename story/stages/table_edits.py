@@ -41,7 +41,8 @@ def make_editable(view: RoundView, scene: Scene, grid: Grid, focus: Focus) -> No
         return
     rows, names = list(grid.row or ()), grid.columns[0].cells
     grid.title = text("what_if.titles.editable")
-    grid.focus = [Focus(row=row, page=focus.page, view="edit").query for row in rows]
+    editing = Focus(page=focus.page, view="edit").query
+    grid.focus = [f"row={row}&{editing}" for row in rows]
     known = set(original(view.run).prepared_table.training.names)
     edited = {(edit.row, edit.column) for edit in view.run.edits if isinstance(edit, CellEdit)}
     for at, column in enumerate(grid.columns[1 : len(columns_of(view)) + 1]):

@@ -1,6 +1,7 @@
 """The scenes in which the learner can drag a threshold along one feature's gain curve."""
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from boostscope.runs.position import Focus
@@ -20,10 +21,9 @@ from boostscope.story.scene import (
     why,
 )
 from boostscope.story.stages.scan_tables import candidate_grid, rows_by_value
+from boostscope.story.stages.verdicts import verdicts_on
 from boostscope.wording import template, text
 
-OBSTACLES = ("forbidden", "weightless")
-VERDICTS = ("headline", "lesser", "tied", "negative", "unpaid", "best", *OBSTACLES)
 MOST_NAMED_ROWS = 3
 
 
@@ -83,25 +83,11 @@ def side_name(left: bool) -> str:
     return "left" if left else "right"
 
 
-def obstacles(scan: Scan, candidates: Indices) -> dict[str, NDArray[np.bool_]]:
-    """The candidates that may not be taken, by reason. The first reason that holds is told."""
-    found = scan.found
-    is_barred = ~found.allowed[candidates]
-    lighter = np.minimum(found.left_h[candidates], found.right_h[candidates])
-    return {
-        "forbidden": is_barred & (lighter < np.float32(scan.view.params.min_child_weight)),
-        "weightless": is_barred,
-    }
-
-
-def obstacle(scan: Scan, candidate: int) -> str:
-    reasons = obstacles(scan, np.array([candidate]))
-    return next((name for name, holds in reasons.items() if holds[0]), "")
-
-
-def typed_threshold(threshold: np.float32) -> str:
-    """As it would be typed. A binned scan's lowest threshold is −∞, which no one can type."""
-    return str(max(threshold, np.finfo(np.float32).min)).removesuffix(".0")
+def typed_thresholds(thresholds: NDArray[np.float32]) -> list[str]:
+    """As they would be typed. A binned scan's lowest threshold is −∞, which no one can type."""
+    finite = np.clip(thresholds, np.finfo(np.float32).min, np.finfo(np.float32).max)
+    listed = orjson.dumps(finite, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return f"{listed[1:-1]},".replace(".0,", ",").replace("+", "").split(",")[:-1]
 
 
 def candidates_focus(scan: Scan) -> str:
@@ -123,6 +109,7 @@ def scan_values(scan: Scan) -> dict[str, str]:
             "thresholds", len(scan.side(bool(scan.found.missing_left[scan.showpiece])))
         ),
         "who": who,
+        "penalty": "λ" if view.params.reg_lambda else "α",
     }
 
 
@@ -147,28 +134,11 @@ def build_cursor(
     scan = picture.scan
     columns = scan.in_words(shown)
     columns["candidate"] = [str(candidate) for candidate in shown.tolist()]
-    columns["typed_threshold"] = [typed_threshold(value) for value in scan.found.threshold[shown]]
+    columns["typed_threshold"] = typed_thresholds(scan.found.threshold[shown])
     twins = scan.twins(shown)
     columns["other_gain"] = show_each(np.where(twins >= 0, scan.gains[twins], np.nan))
 
-    gains = scan.library_gains[shown]
-    verdicts = {
-        "headline": (shown == start) & bool(headline),
-        **obstacles(scan, shown),
-        "negative": gains < 0,
-        "unpaid": scan.gains[shown] < 0,
-        "best": shown == scan.best,
-        "tied": gains == scan.library_gains[scan.showpiece],
-    }
-    says = np.select(
-        list(verdicts.values()),
-        [VERDICTS.index(name) for name in verdicts],
-        VERDICTS.index("lesser"),
-    )
-    keys = [headline or "splits.scan.best", *(f"splits.scan.{name}" for name in VERDICTS[1:])]
-    if len(shown) == 1:
-        keys[VERDICTS.index("best")] = "splits.scan.only"
-
+    sentences, says = verdicts_on(scan, shown, start, headline)
     values = scan.view.rows.X[rows, scan.feature]
     ranks = np.where(np.isnan(values), -1, np.searchsorted(scan.values, values))
     return Cursor(
@@ -177,8 +147,8 @@ def build_cursor(
         y=coordinates(np.nan_to_num(scan.gains[shown], posinf=0, neginf=0)),
         end=picture.ends[1],
         columns=columns,
-        sentences=[template(key) for key in keys],
-        says=says.tolist(),
+        sentences=sentences,
+        says=says,
         left_counts=scan.present_left[shown].tolist(),
         rows=rows.tolist(),
         ranks=ranks.tolist(),

@@ -10,7 +10,7 @@ from boostscope.story.node_search import NodeSearch
 from boostscope.story.panels import Field, Form, Submit
 from boostscope.story.scene import Action, Scene
 from boostscope.story.stages import your_turn
-from boostscope.story.stages.thresholds import side_name, typed_threshold
+from boostscope.story.stages.thresholds import side_name, typed_thresholds
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
@@ -28,7 +28,7 @@ def request_for(view: TreeView, node: int, action: str) -> str:
 
 def offered(search: NodeSearch, build: Callable[[Focus], Scene], focus: Focus) -> Scene:
     """A node's scene, with the actions that overrule the node."""
-    if search.features and focus.view in your_turn.VIEWS:
+    if focus.view in your_turn.VIEWS and search.can_split:
         scene = your_turn.scene_for(search, focus)
         if focus.view != your_turn.PLACED:
             return scene
@@ -51,7 +51,7 @@ def offered(search: NodeSearch, build: Callable[[Focus], Scene], focus: Focus) -
         )
         asking = f"view=what-if&feature={feature}&candidate={{candidate}}"
     scene.actions = [
-        *actions[not search.features :],
+        *actions[not search.can_split :],
         Action(text("what_if.actions.what_if"), focus=asking),
     ]
     if focus.view == "what-if":
@@ -75,7 +75,7 @@ def node_form(search: NodeSearch, focus: Focus) -> Form:
             Field(
                 "threshold",
                 text("what_if.fields.threshold"),
-                cuts_of(scan.column, threshold)[0] if is_date else typed_threshold(threshold[0]),
+                cuts_of(scan.column, threshold)[0] if is_date else typed_thresholds(threshold)[0],
             ),
             Field(
                 "side",

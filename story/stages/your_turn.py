@@ -10,7 +10,8 @@ from boostscope.story.panels import Chart, Tab
 from boostscope.story.scan import Scan
 from boostscope.story.scene import Action, Scene
 from boostscope.story.stages.features import MOST_TABS
-from boostscope.story.stages.thresholds import obstacle, threshold_scene
+from boostscope.story.stages.thresholds import threshold_scene
+from boostscope.story.stages.verdicts import obstacle
 from boostscope.wording import template, text
 
 MISSING_LEFT, MISSING_RIGHT, PLACED = VIEWS = ("turn", "turn-right", "placed")

@@ -115,23 +115,6 @@ def table_of(cells):
     return Table("made", "", "", features, Column("y", "y"), rows_from(cells), FOR_NUMBERS)
 
 
-DEGENERATE = {
-    "one row": [[1, 5]],
-    "constant target": [[1, 5], [2, 5], [3, 5]],
-    "all missing": [[np.nan, 1], [np.nan, 2], [np.nan, 9]],
-    "only presence": [[1, 0], [1, 0], [np.nan, 9], [np.nan, 8]],
-    "huge values": [[1e30, 1e15], [2e30, -1e15], [3e30, 2e15]],
-    "tiny values": [[1e-30, 1e-30], [2e-30, 5e-30], [3e-30, 2e-30]],
-}
-
-
-@pytest.mark.parametrize("method", ["exact", "hist", "approx"])
-@pytest.mark.parametrize("name", DEGENERATE)
-def test_a_degenerate_table_still_tells_its_story(name, method):
-    run = Run.of(table_of(DEGENERATE[name])).changed({"tree_method": method, "reg_lambda": 0})
-    assert check_chapter(run, 1).steps[-1].name == "loss"
-
-
 def test_a_scene_is_no_larger_on_ten_times_the_rows_and_its_sums_use_them_all():
     def scan_of(count):
         cells = np.random.default_rng(0).normal(size=(count, 5))

@@ -106,3 +106,11 @@ def test_numbers_as_people_type_them():
     for word in ("2,500", "ten", "nan", "1e99"):
         with pytest.raises(Problem, match=word):
             typed_number(word, "x")
+
+
+def test_the_lowest_threshold_of_a_binned_scan_can_be_taken():
+    """It is −∞, and parts the missing rows from the rest."""
+    query = "tree_method=hist&stage=splits&step=missing-left-2"
+    lowest = scene_at(query).cursor.columns["typed_threshold"][0]
+    run = run_of(f"tree_method=hist&edits=split:1:1::2:{lowest}:left")
+    assert "missing" in chapter_at(run, Position()).view.question(0).whole
