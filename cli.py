@@ -121,6 +121,10 @@ def train(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    if argv is None:
+        # Where SciPy is installed, numba would spend a third of its start on importing it.
+        # Nothing here uses it, and this process is our own.
+        sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows would otherwise have no room for − or ≥.
         sys.stdout.reconfigure(encoding="utf-8")

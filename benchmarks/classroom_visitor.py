@@ -83,8 +83,7 @@ class Visitor:
     async def open(self, page, query):
         self.page, self.session.query = page, query
         await self.session.rerun(page)
-        self.player = next(one for one in self.session.all_of("bidi_component") if one.bytes)
-        batch = orjson.loads(self.player.bytes)["batch"]
+        batch = orjson.loads(self.session.component("host").bytes)["batch"]
         if "content" not in batch:
             self.link = batch["link"]
             batch = await self.fetch(batch["asked"], **{"one-step": "yes"})

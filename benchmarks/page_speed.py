@@ -4,7 +4,9 @@ python benchmarks/page_speed.py [next] [setting] [drag] [start] [--quick]
 """
 
 import argparse
+import compileall
 import math
+import re
 import sys
 import tempfile
 import time
@@ -14,6 +16,8 @@ from pathlib import Path
 
 import numpy as np
 from engine_shapes import duration, print_row
+
+import boostscope
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "tests"))
@@ -178,6 +182,8 @@ class Benchmarks:
         """From the command to the first drawn step, whose text and charts come in one frame."""
         empty_app = streamlit_command("page_empty_app.py")
         empty, warm, first = [], [], []
+        # As installing does. Streamlit's own bytecode is there already.
+        compileall.compile_dir(Path(boostscope.__file__).parent, rx=re.compile(r"/\."), quiet=2)
         with tempfile.TemporaryDirectory() as folder:
             for attempt in self.repeats(FIRST_STARTS):
                 kernels = {"XDG_CACHE_HOME": f"{folder}/{attempt}"}

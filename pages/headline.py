@@ -37,9 +37,9 @@ def field(run: Run, name: str) -> dict[str, object]:
 def headline_settings(run: Run) -> None:
     labels = {name: text(f"page.{name}") for name in ("increment", "decrement")}
     fields = [field(run, name) for name in HEADLINE]
-    component("headline")(
-        key="headline", data={"fields": fields, "labels": labels}, width="content"
-    )
+    # To look through a dict, Streamlit would import pandas, and start half a second later.
+    data = orjson.dumps({"fields": fields, "labels": labels})
+    component("headline")(key="headline", data=data, width="content")
 
 
 def with_typed_settings(link: Link, typed: str) -> Link:

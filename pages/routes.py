@@ -3,17 +3,18 @@
 A run is fully described by its link, so a request for scenes needs no session and no rerun.
 """
 
+from mimetypes import MimeTypes
+
 import streamlit as st
 from anyio import CapacityLimiter, to_thread
 from isal import igzip
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from boostscope.pages.share_route import run_as_file
 from boostscope.pages.visitor import visitor_in
-from boostscope.player import STATIC_FOLDER, static_version
+from boostscope.player import static_files, static_version
 from boostscope.problem import Problem
 from boostscope.wording import language_for, speaking
 
@@ -26,6 +27,8 @@ LANES = {
     (True, False): CapacityLimiter(2),
     (True, True): CapacityLimiter(4),
 }
+# Python's own list: the registry of Windows may call a script plain text.
+KINDS_OF_FILE = MimeTypes()
 
 
 def player_path() -> str:
@@ -73,11 +76,24 @@ def scenes_in_their_language(request: Request) -> Response:
         status = 410 if isinstance(problem, AbsentFileError) else 400
         return PlainTextResponse(str(problem), status, {"X-Content-Type-Options": "nosniff"})
     # Scenes may show a visitor's own rows, so no proxy and no disk may keep them.
-    headers = {"Cache-Control": "no-store"}
+    return compressed(request, batch, "application/json", "no-store")
+
+
+async def static_file(request: Request) -> Response:
+    """From memory, because a class asks for sixty of them sixty times over."""
+    if (name := request.path_params["name"]) not in static_files():
+        return Response(status_code=404)
+    kind = KINDS_OF_FILE.guess_type(name)[0] or "application/octet-stream"
+    # The address changes with the files, so a browser may keep them for good.
+    return compressed(request, static_files()[name], kind, "max-age=31536000, immutable")
+
+
+def compressed(request: Request, content: bytes, kind: str, caching: str) -> Response:
+    """Streamlit would compress it too, but several times as slowly."""
+    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
-        # Streamlit would compress it too, but ten times as slowly, and while every visitor waits.
-        batch, headers["Content-Encoding"] = igzip.compress(batch, 1), "gzip"
-    return Response(batch, headers=headers, media_type="application/json")
+        content, headers["Content-Encoding"] = igzip.compress(content, 1), "gzip"
+    return Response(content, headers=headers, media_type=kind)
 
 
 def help_texts(request: Request) -> Response:
@@ -92,5 +108,5 @@ def player_routes() -> list[BaseRoute]:
         Route(f"{player_path()}/scenes/{{page}}", scenes),
         Route(f"{player_path()}/files/{{kind}}", run_as_file),
         Route(f"{player_path()}/help", help_texts),
-        Mount(static_path(), StaticFiles(directory=STATIC_FOLDER)),
+        Route(f"{static_path()}/{{name:path}}", static_file),
     ]

@@ -68,7 +68,8 @@ class Headline {
 const headlines = new WeakMap();
 
 export function mount({ parentElement, data }) {
-  if (!headlines.has(parentElement)) headlines.set(parentElement, new Headline(parentElement, data));
-  shortcuts.headline = Object.assign(headlines.get(parentElement), { sent: data });
+  const sent = JSON.parse(new TextDecoder().decode(data));
+  if (!headlines.has(parentElement)) headlines.set(parentElement, new Headline(parentElement, sent));
+  shortcuts.headline = Object.assign(headlines.get(parentElement), { sent });
   shortcuts.headline.follow();
 }
