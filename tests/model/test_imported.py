@@ -16,7 +16,9 @@ from boostscope.runs import shelves
 from boostscope.runs.imported import import_model
 from boostscope.runs.likeness import likeliest_run
 from boostscope.runs.links import run_link
+from boostscope.runs.memory import FOR_BUILT_IN, FOR_UPLOADS
 from boostscope.story import walkthrough
+from boostscope.story.batches import batch_of
 from boostscope.story.model.book import open_chapter
 from boostscope.story.model.imported import imported_in
 from boostscope.story.model.subject import margins_of
@@ -188,3 +190,12 @@ def test_a_model_belongs_to_its_visitor():
     with pytest.raises(Problem, match="not open in this browser"):
         open_chapter(link_of(model, visitor="b" * 32))
     assert model.removeprefix("model=") not in [table.name for table in shelves.uploads_of(VISITOR)]
+
+
+def test_a_models_scenes_are_not_kept_among_the_shared_results():
+    link = link_of(f"data=pima&{imported(trained_on('pima', objective='binary:logistic'))}")
+    before = set(FOR_BUILT_IN.results)
+    chapter = open_chapter(link)
+    batch_of(chapter, link)
+    assert not [key for key in set(FOR_BUILT_IN.results) - before if "ModelChapter" in repr(key[1])]
+    assert [key for key in FOR_UPLOADS.results if repr(chapter.key) in repr(key[1])]
