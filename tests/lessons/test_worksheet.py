@@ -94,11 +94,12 @@ def with_targets(y, X=None, classes=()):
         with_targets([1] * 9, classes=("no", "yes")),
         with_targets(range(9), np.full(9, np.nan)),
         with_targets(np.arange(9) * 1e-30),
+        with_targets(np.arange(9) * 1e30),
     ],
-    ids=["one row", "one class", "all missing", "tiny target"],
+    ids=["one row", "one class", "all missing", "tiny target", "huge target"],
 )
 def test_other_tables_without_a_split_are_refused_for_the_true_reason(table):
-    with pytest.raises(Problem, match="must differ in a feature, and by enough in the target"):
+    with pytest.raises(Problem, match="must differ in a feature, and by an ordinary amount"):
         printed(table)
 
 

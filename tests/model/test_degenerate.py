@@ -8,7 +8,6 @@ from pytest import approx
 
 from boostscope.datasets import Column, Table
 from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES, rows_from
-from boostscope.problem import Problem
 from boostscope.runs import shelves
 from boostscope.runs.trainings import trained
 from boostscope.story.model import importance, learning, shap
@@ -31,6 +30,7 @@ RUNS = {
     "no split": (X, Y > 8, TWO, "gamma=1e9"),
     "no curvature": (X, X[:, 0] > 4, TWO, "reg_lambda=0&min_child_weight=0&eta=1&rounds=120"),
     "huge": (X * 1e30, Y * 1e16, (), ""),
+    "huge target": (X, Y * 1e30, (), ""),
     "tiny features": (X * 1e-30, Y, (), ""),
     "tiny target": (X, Y * 1e-30, (), ""),
     "class lacking": (X, (Y > 8) * IS_TRAINING, TWO, "eval_metric=auc"),
@@ -75,6 +75,7 @@ def test_every_stage_has_a_panel_and_only_real_numbers(name, language):
         ("constant", "curves", "best before any training, at 0."),
         ("all missing", "shap&step=table", "every SHAP value is 0"),
         ("line on nothing", "importance", "Every coefficient is 0"),
+        ("huge target", "importance", "No tree has a split"),
         ("no split", "importance", "No tree has a split"),
         ("class lacking", "curves", "held-out rows are all of one class"),
         ("class lacking, own loss", "quality", "Only one class occurs in the 6 held-out rows"),
@@ -82,11 +83,6 @@ def test_every_stage_has_a_panel_and_only_real_numbers(name, language):
 )
 def test_it_says_what_is_the_matter(name, place, words):
     assert words in sentence_of(scene_of(f"{uploaded(*RUNS[name])}&stage={place}"))
-
-
-def test_a_target_too_large_to_square_is_refused():
-    with pytest.raises(Problem, match="too large"):
-        open_chapter(link_of(uploaded(X, Y * 1e30, (), "")))
 
 
 @pytest.mark.parametrize(
