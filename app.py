@@ -13,6 +13,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from boostscope.pages.components import preload_player
+from boostscope.pages.page_style import PageStyle
 from boostscope.pages.routes import player_routes
 from boostscope.pages.visitor import VisitorCookie
 
@@ -34,7 +35,6 @@ def rerun_on_reconnecting() -> None:
 
 def main() -> None:
     st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
-    st.html(PAGES_FOLDER / "page.css")
     rerun_on_reconnecting()
     preload_player()
     # Imported here so that the server can listen while numba is still loading.
@@ -62,4 +62,5 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, routes=player_routes(), middleware=[Middleware(VisitorCookie)], lifespan=warm_up)
+middleware = [Middleware(VisitorCookie), Middleware(PageStyle)]
+app = st.App(main, routes=player_routes(), middleware=middleware, lifespan=warm_up)

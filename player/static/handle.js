@@ -2,6 +2,7 @@
 
 import { clamp, svg } from "./dom.js";
 import { onDrag } from "./drag.js";
+import { shortened } from "./shorten.js";
 import { fill } from "./templates.js";
 
 export class Handle {
@@ -61,7 +62,7 @@ export class Handle {
     this.element.setAttribute("aria-valuetext", values.question);
     if (cursor.y.length) this.ring.setAttribute("cy", this.curve.y(cursor.y[index]));
 
-    this.label.textContent = cursor.x.length > 1 ? `‹ ${values.threshold} ›` : values.threshold;
+    this.label.textContent = shortened(cursor.x.length > 1 ? `‹ ${values.threshold} ›` : values.threshold, 0.8 * frame.width, frame.measure);
     const half = frame.measure(this.label.textContent) / 2 + 11 * frame.unit;
     this.pill.setAttribute("x", -half);
     this.pill.setAttribute("width", 2 * half);

@@ -1,12 +1,13 @@
 // Draws one scene: its sentence, formula and panels, at the cursor's current candidate.
 
 import { Chart } from "./chart.js";
-import { button, clamp, html, patch } from "./dom.js";
+import { button, clamp, html, patch, textWidth } from "./dom.js";
 import { Form } from "./form.js";
 import { addTabStop } from "./keyboard.js";
 import { MODEL_PANELS } from "./model/panels.js";
 import { PLAYGROUND_PANELS } from "./playground/panels.js";
 import { named, saveButton } from "./saving/button.js";
+import { shortened } from "./shorten.js";
 import { Table } from "./table.js";
 import { fill, sentence, typeset } from "./templates.js";
 import { Tree } from "./tree.js";
@@ -16,6 +17,8 @@ export const PANELS = { chart: Chart, table: Table, tree: Tree, form: Form, ...P
 export const NOTHING_TO_SAVE = ["form", "key"];
 
 const BUILT_AHEAD = ["chart", "table", "tree"];
+const TABS_WIDTH = 720;
+const NARROWEST_TAB = 104;
 const SMALLEST_FORMULA = 0.62;
 const MILLISECONDS_TO_SPEECH = 400;
 
@@ -29,9 +32,12 @@ function makeSlots(panels, count) {
 }
 
 function drawPanel(element, panel, view) {
-  const tabs = panel.tabs.map(({ label, focus, active }) =>
-    button(label, { class: "tab", "data-focus": focus, "aria-pressed": String(active) }),
-  );
+  const measure = (text) => textWidth(text, `600 14px ${view.family}`);
+  const room = Math.max(NARROWEST_TAB, TABS_WIDTH / panel.tabs.length);
+  const tabs = panel.tabs.map(({ label, focus, active }) => {
+    const shown = shortened(label, room, measure);
+    return button(shown, { class: "tab", "data-focus": focus, "aria-pressed": String(active), title: shown !== label && label });
+  });
   const body = html("div", { class: "body" });
   element.dataset.kind = panel.kind;
   element.replaceChildren(html("header", {}, html("h2", {}, panel.title), html("div", { class: "tabs" }, tabs)), body);
@@ -181,6 +187,8 @@ export class Stage {
   tell({ values, cursor, cursorIndex }, formula = typeset(this.scene.formula, values, this.chapter.preamble)) {
     const template = cursor ? cursor.sentences[cursor.says[cursorIndex]] : this.scene.sentence;
     this.sentence.replaceChildren(...sentence(template, values));
+    // Its length in ems, from which the style sheet works out a size that fits.
+    this.sentence.style.setProperty("--length", textWidth(this.sentence.textContent, `600 100px ${this.type.family}`) / 100);
     this.formula.style.fontSize = "";
     // The unseen copy for screen readers takes as long to lay out as the formula, so it waits.
     formula.querySelector(".katex-mathml")?.setAttribute("hidden", "");

@@ -1,15 +1,14 @@
 // A table that draws only the lines in view, so a long one costs no more than a short one.
 
-import { clamp, classes, entry, html, links, patch, textWidth } from "./dom.js";
+import { fitColumns } from "./column-widths.js";
+import { clamp, classes, entry, html, links, patch } from "./dom.js";
 import { moveFocus } from "./focus.js";
 import { addTabStop } from "./keyboard.js";
 import { fill } from "./templates.js";
 
-const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
-
 export class Table {
   constructor(body, panel, stage) {
-    const { unit, family } = stage;
+    const { unit } = stage;
     this.panel = panel;
     // Kept here, because asking the browser would make it lay the step out twice.
     this.scrolled = 0;
@@ -17,10 +16,14 @@ export class Table {
     this.lines = html("div", { class: "lines", role: "none" });
     this.scroller = html("div", { class: "scroller", role: "rowgroup", "aria-label": panel.title, tabindex: 0, onscroll: () => this.onScroll() }, this.lines);
     this.footer = html("div", { class: "footer", role: "rowgroup" });
-    const heads = panel.columns.map(({ label, subscript }) => html("span", { role: "columnheader" }, label, subscript && html("sub", {}, subscript)));
+    const { clientWidth, clientHeight } = body;
+    const { widths, wanted, head, cell } = fitColumns(panel, clientWidth, stage);
+    this.fitted = cell;
+    const heads = panel.columns.map(({ label, subscript }, at) =>
+      html("span", { role: "columnheader", title: head(label, at) !== label && label }, head(label, at), subscript && html("sub", {}, subscript)),
+    );
     const header = html("div", { class: "line head", role: "row" }, heads);
     const grid = html("div", { class: "grid-table", role: "table", "aria-label": panel.title }, header, this.scroller, this.footer);
-    const { clientWidth, clientHeight } = body;
     body.replaceChildren(grid);
 
     const lineCount = this.count + panel.footer.length + 1;
@@ -29,12 +32,6 @@ export class Table {
     this.inView = Math.ceil(clientHeight / this.lineHeight);
     this.fitsWhole = lineCount * this.lineHeight <= clientHeight;
 
-    const widths = panel.columns.map((column, index) => {
-      const sums = panel.footer.map((line) => fill(line.cells[index], stage.values));
-      const cell = Math.max(...[longest(column.cells), ...sums].map((text) => textWidth(text, `700 ${16 * unit}px ${family}`)));
-      return Math.max(cell, textWidth(column.label + column.subscript, `600 ${13 * unit}px ${family}`)) + 11 * unit;
-    });
-    const wanted = widths.reduce((a, b) => a + b) + 16 * unit;
     // Past this much shrinking, the table scrolls sideways instead.
     const shrink = clamp(clientWidth / wanted, 0.72, 1);
     grid.style.minWidth = `${Math.floor(wanted * shrink)}px`;
@@ -97,9 +94,10 @@ export class Table {
     const lines = [];
     for (let index = first; index < Math.min(this.count, first + this.inView + 2); index++) {
       const row = panel.row?.[index];
-      const cells = panel.columns.map(({ cells: texts, role, edited }) => {
-        const text = edited.includes(index) ? html("mark", {}, texts[index]) : texts[index];
-        return html("span", { role: "cell", class: texts[index] === stage.labels.missing ? "missing" : role }, text);
+      const cells = panel.columns.map(({ cells: texts, role, edited }, at) => {
+        const shown = this.fitted(texts[index], at);
+        const text = edited.includes(index) ? html("mark", {}, shown) : shown;
+        return html("span", { role: "cell", class: shown === stage.labels.missing ? "missing" : role, title: shown !== texts[index] && texts[index] }, text);
       });
       const look = classes("line", entry(panel.role, index), row === stage.spotlight.row && "chosen");
       lines.push(html("div", { class: look, role: "row", "data-side": stage.sideOf(row), ...links(panel, index) }, cells));

@@ -1,7 +1,8 @@
 // The tree as it stands at this step. A large one is folded around the node in question,
 // under a small map of the whole.
 
-import { button, classes, html, patch, svg, textWidth } from "./dom.js";
+import { button, clamp, classes, html, patch, svg, textWidth } from "./dom.js";
+import { LONG_NAME, shortened } from "./shorten.js";
 import { fill } from "./templates.js";
 import { layOut, layOutAround } from "./tree-layout.js";
 
@@ -24,25 +25,28 @@ function facesAt(panel, { spotlight, stepIndex, values }) {
   return shown;
 }
 
+const measurer = (size, { unit, family }) => (text) => textWidth(text, `600 ${size * unit}px ${family}`);
+
 // The first of the layouts (each a list of lines) that fits, shrunk a little if need be.
-function fitLines(choices, room, { unit, family }) {
+function fitLines(choices, room, stage) {
   let fitted;
   for (const lines of choices) {
-    const width = Math.max(...lines.map(([text, size]) => textWidth(text, `600 ${size * unit}px ${family}`)));
+    const width = Math.max(...lines.map(([text, size]) => measurer(size, stage)(text)));
     fitted = { lines, width, shrink: Math.min(1, room / width) };
     if (fitted.shrink > LEAST_SHRINK) return fitted;
   }
   // Rather cut a long name short than make it too small to read. Pointing shows all of it.
   const [[text, size]] = fitted.lines;
-  if (/\d/.test(text)) return fitted;
-  const kept = text.slice(0, Math.floor((text.length * fitted.shrink) / LEAST_SHRINK) - 1);
-  return { lines: [[`${kept}…`, size]], width: room / LEAST_SHRINK, shrink: LEAST_SHRINK };
+  const kept = shortened(text, room / LEAST_SHRINK, measurer(size, stage));
+  const width = measurer(size, stage)(kept);
+  return { lines: [[kept, size]], width, shrink: Math.min(1, room / width) };
 }
 
 function drawNode(node, spot, stage) {
   const { unit, spotlight } = stage;
   const title = [node.title, 17];
-  const wrapped = node.title.split(/ (?=<)|(?<=^\S+) (?=\S+ \S+\?$)/).map((text) => [text, 15]);
+  const abridged = (text) => (text.length > LONG_NAME ? shortened(text, spot.room - 16 * unit, measurer(15, stage)) : text);
+  const wrapped = node.title.split(/ (?=<)|(?<=^\S+) (?=\S+ \S+\?$)/).map((text) => [abridged(text), 15]);
   const notes = node.note.split(" · ").map((text) => [text, NOTE_SIZE]);
   const choices = [[title, [node.note, NOTE_SIZE]], [title, ...notes], [...wrapped, notes.at(-1)], wrapped, [[node.short, NOTE_SIZE]]];
   const { lines, width, shrink } = fitLines(spot.zigzag ? choices.slice(-1) : choices, spot.room - 12 * unit, stage);
@@ -79,15 +83,19 @@ function drawEdge(node, from, to, stage) {
   const travelled = spotlight.trail?.startsWith(node.path);
   const outward = side === "left" ? -1 : 1;
   const crowded = to.zigzag || to.room < 70 * unit;
-  const x = crowded ? from.x + outward * 5 * unit : (from.x + 3 * to.x) / 4 + outward * 9 * unit;
-  const words = [!crowded && node.edge, node.takes_missing && labels.missing].filter(Boolean);
+  // The words stay between the parent's middle and the edge of the child's room.
+  const room = Math.abs(to.x - from.x) + to.room / 2 - 6 * unit;
+  const measure = measurer(14, stage);
+  const words = [!crowded && shortened(node.edge, room, measure), node.takes_missing && labels.missing].filter(Boolean);
+  const offset = Math.min(0.75 * Math.abs(to.x - from.x) + 9 * unit, room - Math.max(...words.map(measure)));
+  const x = from.x + outward * (crowded ? 5 * unit : Math.max(offset, 4 * unit));
   const texts = words.map((text, index) =>
     svg(
       "text",
       {
         class: classes("edge-label", text === labels.missing ? "missing" : side, `beside-${side}`),
         x,
-        y: crowded ? top + (side === "left" ? 9 : 20) * unit : middle + (index - (words.length - 1) / 2) * 14 * unit - 2 * unit,
+        y: crowded ? from.y + (side === "left" ? 40 : 53) * unit : middle + (index - (words.length - 1) / 2) * 14 * unit - 2 * unit,
       },
       text,
     ),
@@ -146,7 +154,7 @@ export class Tree {
       // A crowded bottom row zigzags, which gives each of its boxes more width.
       if (level === layout.levels - 1 && width / layout.slots < ZIGZAG_ROOM * unit && !stage.roomy) {
         spot.y += (path.endsWith("L") ? -4 : 28) * unit;
-        Object.assign(spot, { room: ZIGZAG_ROOM * unit, zigzag: true });
+        Object.assign(spot, { x: clamp(spot.x, 30 * unit, width - 30 * unit), room: ZIGZAG_ROOM * unit, zigzag: true });
       }
       if (shown.has(path)) spots.set(path, spot);
     }
@@ -164,7 +172,7 @@ export class Tree {
     const drawing = svg("svg", { width, height, role: "group", "aria-label": this.panel.title }, [[map], edges, nodes, folds].map((layer) => svg("g", {}, layer)));
     const enlarge = button(stage.labels.whole_tree, { class: "link enlarge" });
     const small = spots.size < shown.size || spots.size > 7;
-    return [html("div", { class: "canvas" }, drawing), ...(small && !stage.roomy ? [enlarge] : [])];
+    return [html("div", { class: "canvas", tabindex: stage.roomy ? 0 : null }, drawing), ...(small && !stage.roomy ? [enlarge] : [])];
   }
 
   drawMap(whole, shown, spots, [width, height], stage) {
