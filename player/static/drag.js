@@ -3,23 +3,29 @@
 
 const LEAST_PIXELS = 6;
 
+// It is kept here, so that a drag goes on when the step that it leads to redraws the element.
+let drag = null;
+for (const ending of ["pointerup", "pointercancel"]) {
+  addEventListener(ending, () => {
+    drag = null;
+  });
+}
+
 export function onDrag(element, follow) {
-  // Where a finger came down, until it is clear what it is doing.
-  let landing = null;
+  function take(event) {
+    drag.isSideways = true;
+    element.setPointerCapture(event.pointerId);
+    follow(event);
+  }
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    element.setPointerCapture(event.pointerId);
-    landing = event.pointerType === "touch" ? event : null;
-    if (!landing) follow(event);
+    drag = { start: event };
+    if (event.pointerType !== "touch") take(event);
   });
   element.addEventListener("pointermove", (event) => {
-    if (!element.hasPointerCapture(event.pointerId)) return;
-    if (landing && Math.abs(event.clientX - landing.clientX) < Math.max(LEAST_PIXELS, Math.abs(event.clientY - landing.clientY))) return;
-    landing = null;
-    follow(event);
+    if (drag?.start.pointerId !== event.pointerId) return;
+    const [across, down] = [event.clientX - drag.start.clientX, event.clientY - drag.start.clientY].map(Math.abs);
+    if (drag.isSideways || across >= Math.max(LEAST_PIXELS, down)) take(event);
   });
-  element.addEventListener("pointerup", (event) => {
-    if (landing) follow(event);
-    landing = null;
-  });
+  element.addEventListener("pointerup", (event) => drag && !drag.isSideways && follow(event));
 }

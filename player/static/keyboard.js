@@ -3,8 +3,6 @@
 
 import { moveFocus } from "./focus.js";
 
-export { moveFocus };
-
 const CLICKABLE = ":is([data-focus], [data-place], [data-act]):not(button)";
 
 const clickables = (panel) => [...panel.querySelectorAll(CLICKABLE)];

@@ -16,9 +16,9 @@ PLAYER = '[data-testid="player"]'
 # Generous, because a first start compiles the engine. Nothing waits this long unless it fails.
 MILLISECONDS_TO_START = 120_000
 MILLISECONDS_TO_ANSWER = 15_000
-READ_SCREEN, FIND_LAYOUT_FAULTS = (
+READ_SCREEN, FIND_LAYOUT_FAULTS, FIND_CROWDING = (
     (Path(__file__).parents[1] / "browser" / name).read_text("utf-8").replace("export default ", "")
-    for name in ("read-screen.js", "find-layout-faults.js")
+    for name in ("read-screen.js", "find-layout-faults.js", "find-crowding.js")
 )
 FLAGS = [
     # Without a screen, Chromium would emulate a graphics card, which is slower than having none.

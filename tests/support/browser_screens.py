@@ -3,9 +3,10 @@
 import random
 from dataclasses import dataclass
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from support.browser import PLAYER
+from support.browser import FIND_CROWDING, PLAYER
 from support.browser_pages import open_page, settle
 from support.downloads import saved
 
@@ -16,6 +17,25 @@ OPEN = "dialog[open], :popover-open, [role=dialog], [role=menu]"
 HELP = ".aids > :last-child"
 NOTE = ".notes > :last-child"
 ACTION = ".actions > :last-child"
+
+
+def crowding(app):
+    return app.page.evaluate(FIND_CROWDING)
+
+
+def serious_faults(app):
+    """What axe finds, Streamlit's widgets included."""
+    app.next_frame()
+    # A menu hides a part of what lies under it, which is no fault of that control's.
+    is_covered = app.page.locator(OPEN).count() > 0
+    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+    found = Axe().run(app.page, OPEN if is_covered else None, options).response["violations"]
+    return [
+        f"{fault['id']}: {node['html'][:120]} {node['failureSummary'][-120:]}"
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:2]
+    ]
 
 
 def menu(key):
@@ -77,6 +97,7 @@ def presenting(app, _):
     # Full screen would undo the window's size.
     app.page.evaluate("document.documentElement.requestFullscreen = null")
     app.player.locator(".present").dispatch_event("click")
+    app.page.keyboard.press("a")
 
 
 @dataclass(frozen=True)
