@@ -20,7 +20,6 @@ from boostscope.datasets.choices import (
 )
 from boostscope.datasets.limits import MEGABYTE, MOST_MEGABYTES
 from boostscope.problem import Problem
-from boostscope.problem import visible as visible
 from boostscope.wording import text
 
 if TYPE_CHECKING:
@@ -144,7 +143,6 @@ def table_from(arguments: argparse.Namespace) -> tuple[Table, "Run | None"]:
 
 def run_from(arguments: argparse.Namespace) -> "Run":
     """The run that the options of `add_run_arguments` ask for."""
-    from boostscope.runs.memory import is_upload
     from boostscope.runs.run import Run
     from boostscope.runs.settings import SETTINGS, read_value
 
@@ -159,8 +157,6 @@ def run_from(arguments: argparse.Namespace) -> "Run":
         values |= read_value(name, written, SETTINGS)
 
     run = saved or Run.of(table)
-    if is_upload(table.name):
-        # That name would bring in the limits of a shared server.
-        run = replace(run, table=replace(table, name=f"./{table.name}"))
+    run = replace(run, table=replace(table, is_served=False))
     run = run.with_preset(arguments.preset) if arguments.preset else run
     return run.changed(values)

@@ -61,6 +61,8 @@ class Table:
     settings: Mapping[str, object] = field(default_factory=dict)
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
+    # On the command line nobody else is waiting, so work on it has no limit.
+    is_served: bool = True
     # For a generated table: makes it afresh from a size, a noise and a share of missing values.
     generate: "Callable[[int, float, float], Table] | None" = None
 

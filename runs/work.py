@@ -4,14 +4,18 @@ Work is counted in visits to a cell under hist, which take about half a nanoseco
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 
 import numpy as np
 
+from boostscope.datasets.catalogue import LOADERS
 from boostscope.problem import Problem
 from boostscope.runs.memory import about, is_upload, remembered
 from boostscope.runs.run import Run
 
 MOST_WORK = 120_000_000_000
+# A whole class waits in line for the built-in tables. Only DART can take seconds on them.
+MOST_BUILT_IN_DART = 1_500_000_000
 # In all of a run's trees. It is what 500 full trees of depth 12 have.
 MOST_NODES = 4_100_000
 # Without a depth limit, a tree can be as deep as it has leaves.
@@ -26,8 +30,8 @@ A_FORMULA_PART = 10
 A_ROW_IN_A_LINE_SEARCH = {"reg:pseudohubererror": 3_000, "reg:absoluteerror": 150}
 
 
-def leaves_a_tree(run: Run) -> int:
-    params, rows = run.params, len(run.table.training)
+def leaves_a_tree(run: Run, rows: int) -> int:
+    params = run.params
     if params.booster == "gblinear":
         return len(run.table.features)
     by_depth = 2 ** min(params.max_depth, 30) if params.max_depth else rows
@@ -54,10 +58,22 @@ def work_on_gradients(run: Run) -> int:
     return A_FORMULA_PART * typed_loss(run.loss_formula).parts * len(run.table.training)
 
 
-def work_of(run: Run, rounds: int) -> int:
-    params, (rows, features) = run.params, run.table.training.X.shape
-    leaves = leaves_a_tree(run)
-    levels = min(params.max_depth or leaves, leaves)
+def levels_a_tree(run: Run, rows: int) -> int:
+    leaves = leaves_a_tree(run, rows)
+    return min(run.params.max_depth or leaves, leaves)
+
+
+def work_of_dart(run: Run, rounds: int, rows: int) -> int:
+    """Each round sends the rows down the earlier trees again."""
+    visits = max(1, run.params.num_class) * rounds**2 // 2 if run.params.booster == "dart" else 0
+    return visits * (A_TREE // 3 + rows * levels_a_tree(run, rows))
+
+
+def work_of(run: Run, rounds: int, rows: int | None = None) -> int:
+    """On all of the training rows, or on only so many of them."""
+    params, (all_rows, features) = run.params, run.table.training.X.shape
+    rows = all_rows if rows is None else rows
+    leaves, levels = leaves_a_tree(run, rows), levels_a_tree(run, rows)
     if params.booster == "gblinear":
         a_tree = A_TREE + A_ROW_IN_A_LEVEL * rows * features
     else:
@@ -68,10 +84,8 @@ def work_of(run: Run, rounds: int) -> int:
         a_tree += A_ROW_IN_A_LEVEL * rows * levels + A_BIN * bins * features * 2 * leaves
     if params.leaf_method == "line_search":
         a_tree += A_ROW_IN_A_LINE_SEARCH.get(params.objective, 0) * rows + A_TREE * leaves
-    if params.booster == "dart":
-        # Each round sends the rows down the earlier trees again.
-        a_tree += rounds * (A_TREE // 3 + rows * levels) // 2
-    return int(rounds * (max(1, params.num_class) * a_tree + work_on_gradients(run)))
+    a_round = max(1, params.num_class) * a_tree + work_on_gradients(run) * rows // all_rows
+    return int(rounds * a_round + work_of_dart(run, rounds, rows))
 
 
 def work_a_round(run: Run) -> int:
@@ -79,10 +93,17 @@ def work_a_round(run: Run) -> int:
 
 
 def check_work(run: Run) -> None:
-    """The built-in tables are too small to ask too much, and the command line has no limit."""
-    if not is_upload(run.table.name):
+    if not run.table.is_served:
         return
-    leaves = leaves_a_tree(run)
+    if is_upload(run.table.name):
+        check_own_table(run)
+    elif run.params.booster == "dart" and run.table.name in LOADERS:
+        rows = len(run.prepared_table.training)
+        check_rounds(run, lambda rounds: work_of_dart(run, rounds, rows) > MOST_BUILT_IN_DART)
+
+
+def check_own_table(run: Run) -> None:
+    leaves = leaves_a_tree(run, len(run.table.training))
     if run.applies("max_depth") and not run["max_depth"] and leaves > MOST_LEAVES_WITHOUT_DEPTH:
         raise Problem("problems.work.leaves", limit=MOST_LEAVES_WITHOUT_DEPTH)
     if pairs_by_query(run)[1] > MOST_PAIRS_A_QUERY:
@@ -92,6 +113,10 @@ def check_work(run: Run) -> None:
         nodes = rounds * max(1, run.params.num_class) * 2 * leaves
         return nodes > MOST_NODES or work_of(run, rounds) > MOST_WORK
 
+    check_rounds(run, is_too_much)
+
+
+def check_rounds(run: Run, is_too_much: Callable[[int], bool]) -> None:
     if is_too_much(1):
         raise Problem("problems.work.one_round")
     if is_too_much(run.rounds):

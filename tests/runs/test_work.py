@@ -9,7 +9,7 @@ from boostscope.datasets import Column, Table, built_in
 from boostscope.datasets.table import FOR_NUMBERS, rows_from
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
-from boostscope.runs.work import check_work
+from boostscope.runs.work import check_work, work_of
 
 TANGLED = "9*(y-m)^2 + tanh(tanh(tanh(tanh(m)))) * sigmoid(sigmoid(m*y))"
 
@@ -66,3 +66,18 @@ def test_ordinary_runs_are_allowed():
     check_work(upload(400_000, 25).changed({"rounds": 100, "booster": "dart"}))
     check_work(upload(10_000, 1_000, 100).changed({"rounds": 3, "max_depth": 3}))
     check_work(Run.of(built_in("pima")).changed({"rounds": 500, "max_depth": 12}))
+
+
+def test_dart_on_a_built_in_table_is_limited_in_the_app_only():
+    deep = {"size": 600, "max_depth": 12, "booster": "dart"}
+    run = Run.of(built_in("blobs")).changed(deep | {"rounds": 500})
+    with pytest.raises(Problem, match="rounds"):
+        check_work(run)
+    check_work(replace(run, rounds=100))
+    check_work(replace(run, table=replace(run.table, is_served=False)))
+
+
+def test_fewer_rows_are_less_work():
+    run = upload(20_000, 5).changed({"objective": "custom", "booster": "dart"})
+    fewer = upload(5_000, 5).changed({"objective": "custom", "booster": "dart"})
+    assert work_of(run, 10, 5_000) == work_of(fewer, 10) < work_of(run, 10)
