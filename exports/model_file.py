@@ -2,13 +2,8 @@
 
 import orjson
 
-from boostscope import engine
 from boostscope.runs.run import Run
-from boostscope.runs.trainings import round_count, trained
-
-
-def model_of(run: Run) -> engine.Model:
-    return trained(run).model.up_to(round_count(run))
+from boostscope.story.grown import model_of
 
 
 def model_file(run: Run) -> bytes:

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from boostscope import engine
 from boostscope.datasets import Rows
-from boostscope.exports.model_file import model_of
 from boostscope.exports.script_settings import has_long_column, library_settings, obstacles
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
+from boostscope.story.grown import model_of
 from boostscope.wording import text
 
 WIDTH = 96

@@ -53,7 +53,7 @@ def cost_panels(view: RoundView, other: Run) -> list[Panel]:
             if len(rounds) <= 12:
                 marks.append(Points(rounds, curve.values, radius=3.5, role=role))
     every = [curve.values for pair in parts.values() for curve in pair.values()]
-    unit = text(f"labels.{view.unit}.many")
+    unit = text(f"labels.{view.unit}.heading")
     x_axis = number_axis(unit, [0, max(map(len, every)) - 1], whole=True, margins=(0.04, 0.04))
     chart = Chart(text("what_if.titles.curves"), x_axis, [Plot(number_axis(metric, *every), marks)])
 

@@ -1,4 +1,4 @@
-"""The charts of the leaves' stage: a leaf's parabola, and each weight before and after η."""
+"""How a leaf is shown: its name, its parabola, and its weight before and after η."""
 
 from dataclasses import replace
 
@@ -17,10 +17,19 @@ from boostscope.story.panels import (
 )
 from boostscope.story.pictures.axes import extent, number_axis, slot_axis
 from boostscope.story.pictures.marks import spot
-from boostscope.story.tree_view import TreeView
+from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
 MOST_LABELLED_LEAVES = 8
+
+
+def about_leaf(view: TreeView, leaf: int) -> dict[str, str]:
+    """Names the leaf for the start of a sentence, and for the middle."""
+    values, kind = view.about_node(leaf), "only" if leaf == ROOT else "named"
+    return values | {
+        "Leaf": text(f"leaves.{kind}.opening", node=values["node"]),
+        "leaf": text(f"leaves.{kind}.within", node=values["node"]),
+    }
 
 
 def is_clipped(view: TreeView, leaf: int) -> bool:
@@ -50,7 +59,7 @@ def parabola_chart(view: TreeView, leaf: int, free: float | None = None) -> Char
         best, lowest, f"w = {show(best)}", "model", "above" if len(reach) > 1 else "below"
     )
     return Chart(
-        text("pictures.titles.parabola", leaf=view.node_name(leaf)),
+        text("pictures.titles.parabola", leaf=about_leaf(view, leaf)["leaf"]),
         number_axis(text("pictures.axes.weight"), across, margins=(0.02, 0.02)),
         [
             Plot(

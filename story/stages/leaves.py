@@ -16,7 +16,12 @@ from boostscope.story.pictures.grids import leaf_sums, node_grid
 from boostscope.story.pictures.marks import bar_chart
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
 from boostscope.story.stages import costs, line_search, what_if
-from boostscope.story.stages.leaf_charts import is_clipped, parabola_chart, shrinking_chart
+from boostscope.story.stages.leaf_charts import (
+    about_leaf,
+    is_clipped,
+    parabola_chart,
+    shrinking_chart,
+)
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 
@@ -76,15 +81,6 @@ def weight_sentence(view: TreeView, leaf: int) -> str:
     if sum_g == 0:
         return "sentence_balanced"
     return "sentence" if len(view.node_rows(leaf)) > 1 else "sentence_one_row"
-
-
-def about_leaf(view: TreeView, leaf: int) -> dict[str, str]:
-    """Names the leaf for the start of a sentence, and for the middle."""
-    values, kind = view.about_node(leaf), "only" if leaf == ROOT else "named"
-    return values | {
-        "Leaf": text(f"leaves.{kind}.opening", node=values["node"]),
-        "leaf": text(f"leaves.{kind}.within", node=values["node"]),
-    }
 
 
 def weight(view: TreeView, leaf: int, focus: Focus) -> Scene:

@@ -16,6 +16,7 @@ from boostscope.story.pictures.marks import spot, thinned
 from boostscope.story.pictures.tree_drawing import draw_finished_tree
 from boostscope.story.scene import THE_MODEL, Scene, Spotlight, narrate, why
 from boostscope.story.stages.costs import untouched
+from boostscope.story.stages.leaf_charts import about_leaf
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 
@@ -36,7 +37,7 @@ def search(view: TreeView, leaf: int, focus: Focus) -> Scene:
         *spot(found, at_found, f"w = {show(found)}", "model", "below"),
     ]
     chart = Chart(
-        text("line_search.titles.search", leaf=view.node_name(leaf)),
+        text("line_search.titles.search", leaf=about_leaf(view, leaf)["leaf"]),
         number_axis(text("pictures.axes.weight"), across, margins=(0.02, 0.02)),
         [Plot(number_axis(text("pictures.axes.loss"), curve, margins=(0.16, 0.08)), marks)],
     )
@@ -48,7 +49,7 @@ def search(view: TreeView, leaf: int, focus: Focus) -> Scene:
             Cells("w", [show(view.leaf_step(node)) for node in shown], "strong"),
         ]
 
-    values = view.about_node(leaf) | {
+    values = about_leaf(view, leaf) | {
         "w": show(found),
         "fitted": show(fitted),
         "how": text(f"line_search.how.{view.task.wording}"),
@@ -85,7 +86,7 @@ def compare(view: TreeView, focus: Focus) -> Scene:
     grid = Grid(
         text("pictures.titles.loss_table", metric=values["metric"]),
         [
-            Cells(text(f"labels.{view.unit}.many"), [str(number) for number in rounds]),
+            Cells(text(f"labels.{view.unit}.heading"), [str(number) for number in rounds]),
             *(
                 Cells(text(f"line_search.labels.{name}"), curve.at(rounds))
                 for name, curve in curves.items()

@@ -4,6 +4,7 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.runs.position import Focus
+from boostscope.story.grown import best_round
 from boostscope.story.numbers import NumberColumn, count_of, show
 from boostscope.story.panels import Boxes, Cells, Chart, Grid, Labels, Line, Mark, Plot, Points
 from boostscope.story.pictures.axes import number_axis
@@ -71,9 +72,7 @@ def patience(view: RoundView, focus: Focus) -> Scene:
     curves = {"held_out": curves_of(view)["held_out"]}
     done, allowed = view.round_index + 1, view.run.early_stopping_rounds
     scores = curves["held_out"].values
-    # Of equal scores the first is the best, because a round must improve strictly.
-    pick = np.argmax if engine.higher_is_better(view.training.metric) else np.argmin
-    best = 1 + int(pick(scores[1 : done + 1]))
+    best = best_round(scores[: done + 1], view.training.metric, first=1)
     left = allowed - (done - best)
     values = view.values | {
         "metric": metric_name(view),
@@ -148,7 +147,7 @@ def loss_chart(view: RoundView, curves: dict[str, NumberColumn]) -> Chart:
         if view.round_count <= MOST_DOTTED_ROUNDS:
             marks.append(Points(rounds, so_far, radius=3, role=role))
     x = number_axis(
-        text(f"labels.{view.unit}.many"), [0, view.round_count], whole=True, margins=(0.04, 0.16)
+        text(f"labels.{view.unit}.heading"), [0, view.round_count], whole=True, margins=(0.04, 0.16)
     )
     return Chart(
         text("pictures.titles.loss", metric=metric_name(view), unit=view.values["unit"]),
@@ -162,6 +161,6 @@ def loss_grid(view: RoundView, curves: dict[str, NumberColumn], chosen: int) -> 
     columns = [Cells(text(f"labels.{part}"), curve.at(rounds)) for part, curve in curves.items()]
     return Grid(
         text("pictures.titles.loss_table", metric=metric_name(view)),
-        [Cells(text(f"labels.{view.unit}.many"), [str(number) for number in rounds]), *columns],
+        [Cells(text(f"labels.{view.unit}.heading"), [str(number) for number in rounds]), *columns],
         role=["chosen" if number == chosen else "ink" for number in rounds],
     )

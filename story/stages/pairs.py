@@ -106,6 +106,7 @@ def pushes(view: RoundView, focus: Focus) -> Scene:
         "ranking.pushes",
         values,
         [bars, pairs_chart(view, pairs, row, own), choosing_grid(view, columns, focus)],
+        sentence="sentence" if len(own) else "sentence_unpaired",
         formula="formula" if pairs.factor == 1 else "formula_damped",
         gloss="gloss" if pairs.factor == 1 else "gloss_damped",
         spotlight=Spotlight(row=row),

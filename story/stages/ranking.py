@@ -98,6 +98,9 @@ def resort(view: RoundView, values: dict[str, str], spotlight: Spotlight, focus:
         numbers(text("labels.old", symbol="m"), view.margins_before),
         numbers(text("labels.new", symbol="m"), view.margins_after, "model"),
     ]
+    sentence = "sentence_same" if np.array_equal(before, after) else "sentence"
+    if np.array_equal(view.margins_before.values[before], view.margins_after.values[before]):
+        sentence = "sentence_still"
     return narrate(
         "ranking.resort",
         values,
@@ -108,6 +111,6 @@ def resort(view: RoundView, values: dict[str, str], spotlight: Spotlight, focus:
             ),
             choosing_grid(view, columns, focus),
         ],
-        sentence="sentence_same" if np.array_equal(before, after) else "sentence",
+        sentence=sentence,
         spotlight=spotlight,
     )

@@ -11,7 +11,6 @@ import pytest
 
 from boostscope.cli import main
 from boostscope.datasets import BUILT_IN_NAMES
-from boostscope.exports.model_file import model_of
 from boostscope.problem import Problem
 from boostscope.runs.edits import write_edits
 from boostscope.runs.links import Link
@@ -19,6 +18,7 @@ from boostscope.runs.position import Position
 from boostscope.runs.run import Run
 from boostscope.runs.saved import open_saved_run, saved_run
 from boostscope.runs.saved_format import is_saved_run
+from boostscope.story.grown import model_of
 from boostscope.wording import speaking
 from support.awkward import awkward_table
 from support.scenes import run_of

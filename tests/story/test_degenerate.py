@@ -8,7 +8,7 @@ import pytest
 
 from boostscope.cli import main
 from boostscope.datasets import Column, Table
-from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES, rows_from
+from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES, rows_from
 from boostscope.exports.binding import Allowance, Binding
 from boostscope.exports.script import python_script
 from boostscope.runs.links import Link
@@ -115,6 +115,19 @@ def test_every_step_is_whole_and_says_why(name, method):
         expected = {"stop": "its 3 rows differ, but share one bin"}
     said = sentences(run)
     assert {step: said[step] for step in expected if expected[step] not in said[step]} == {}
+
+
+def test_the_linear_booster_says_why_a_missing_feature_gets_no_coefficient():
+    said = sentences(run_on(X * np.nan, Y, booster="gblinear"))["feature-0"]
+    assert said.startswith("The coefficient of x stays at 0. Its rows give it next to no curvature")
+
+
+def test_a_query_whose_rows_are_all_as_relevant_has_no_pairs():
+    table = run_on(X, [1, 1, 1]).table
+    rows = replace(table.training, queries=np.zeros(3, np.intp))
+    said = sentences(Run.of(replace(table, training=rows, objectives=FOR_QUERIES)).changed(FREE))
+    assert "A is in none" in said["pair"] and "Its H is 0" in said["weight"]
+    assert said["resort"].startswith("No margin of query 1 moves")
 
 
 def test_a_vanishing_h_is_shown_as_the_floor_that_it_is():
