@@ -8,6 +8,8 @@ const PADDING = 11;
 const INDENT = 8;
 const NARROWEST_NAME = 118;
 const SMALL_TYPE = 0.88;
+// Small letters are rounded up to whole pixels.
+const ROUNDING = 0.95;
 
 // A Chinese character is as wide as two letters.
 const length = (text) => text.replace(/\p{Script=Han}/gu, "..").length;
@@ -27,6 +29,6 @@ export function fitColumns({ columns, footer }, room, { unit, family, values }) 
   let limit = Math.max(...needs.map(({ most }) => most));
   while (limit > NARROWEST_NAME * unit && wantedUpTo(limit) * SMALL_TYPE > room) limit = Math.max(NARROWEST_NAME * unit, 0.9 * limit);
   const widths = widthsUpTo(limit);
-  const fitter = (measure) => (text, at) => (widths[at] < needs[at].most ? shortened(text, widths[at], measure) : text);
+  const fitter = (measure) => (text, at) => (widths[at] < needs[at].most ? shortened(text, ROUNDING * widths[at], measure) : text);
   return { widths: widths.map((width, at) => width + (PADDING + (at ? 0 : INDENT)) * unit), wanted: wantedUpTo(limit), cell: fitter(ofCell), head: fitter(ofHead) };
 }

@@ -26,10 +26,12 @@ def crowding(app):
 def serious_faults(app):
     """What axe finds, Streamlit's widgets included."""
     app.next_frame()
-    # A menu hides a part of what lies under it, which is no fault of that control's.
+    # A menu, or the buttons that stay in view on a phone, may hide a part of what lies under them.
+    unstuck = app.page.add_style_tag(content=".transport { bottom: auto !important; }")
     is_covered = app.page.locator(OPEN).count() > 0
     options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
     found = Axe().run(app.page, OPEN if is_covered else None, options).response["violations"]
+    unstuck.evaluate("(style) => style.remove()")
     return [
         f"{fault['id']}: {node['html'][:120]} {node['failureSummary'][-120:]}"
         for fault in found
