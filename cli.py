@@ -74,6 +74,10 @@ def serve(arguments: argparse.Namespace) -> None:
 
         add_lessons(arguments.lessons)
     if arguments.classroom:
+        print(text("cli.getting_ready"), flush=True)
+        from boostscope.story.rehearsal import rehearse
+
+        rehearse()
         # The address is announced before the server starts, so the port must not drift.
         port = port or USUAL_PORT
         options = ["--server.port", str(port), "--server.address", "0.0.0.0"]
@@ -102,18 +106,17 @@ def inspect(arguments: argparse.Namespace) -> None:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    from boostscope.runs.trainings import round_count, trained
+    from boostscope.exports.model_file import model_file
     from boostscope.story.printout import printout
 
     run = run_from(arguments)
-    if arguments.model:
-        model = trained(run).model.up_to(round_count(run))
+    if path := arguments.model:
+        if path.exists() and Path(arguments.data).exists() and path.samefile(arguments.data):
+            raise Problem("cli.same_file", path=path)
         try:
-            arguments.model.write_text(json.dumps(model.to_xgboost()), encoding="utf-8")
+            path.write_bytes(model_file(run))
         except OSError as error:
-            raise Problem(
-                "problems.cannot_write", path=arguments.model, reason=error.strerror
-            ) from None
+            raise Problem("problems.cannot_write", path=path, reason=error.strerror) from None
     for line in printout(run):
         print(visible(line))
     if arguments.model:

@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import random
 import re
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -34,6 +35,14 @@ STEPS_A_PAGE, STEPS_A_VISIT = 60, 150
 SECONDS_TO_ARRIVE, SECONDS_TIMED = 10, 120
 TABLES = ["students", "students", "pima", "pima", "five-students", "penguins"]
 PAGES = ["walkthrough", "walkthrough", *BOOK_MODULES]
+# What `--classroom` does, without opening the port to the network.
+REHEARSAL = "from boostscope.story.rehearsal import rehearse; rehearse()"
+REHEARSED = [
+    sys.executable,
+    "-c",
+    f"{REHEARSAL}; from boostscope.cli import main; main()",
+    "--port",
+]
 
 
 class Crowd:
@@ -85,20 +94,29 @@ def cpu_seconds(process):
     return sum(process.cpu_times()[:2])
 
 
-def plain_cpu_a_step(clicks=20):
-    async def click_through(server, data):
+def plain_cpu_a_step(tables, pause, clicks):
+    """One visitor for each table. They only step, on models that are already trained."""
+
+    async def visit(server, data, chance, everyone):
         async with connected(server) as (_, session):
             session.query = f"data={data}"
             await session.rerun()
             next_button = session.all_of("button")[-1].id
             await session.rerun(id=next_button, trigger_value=True)
+            await everyone.wait()
             before = cpu_seconds(process_of(server))
             for _ in range(clicks):
+                await asyncio.sleep(pause * chance.uniform(0.5, 1.5))
                 await session.rerun(id=next_button, trigger_value=True)
-            return (cpu_seconds(process_of(server)) - before) / clicks
+            await everyone.wait()
+            return cpu_seconds(process_of(server)) - before
+
+    async def visit_together(server):
+        chance, everyone = random.Random(0), asyncio.Barrier(len(tables))
+        return await asyncio.gather(*(visit(server, data, chance, everyone) for data in tables))
 
     with serving(streamlit_command("page_plain_app.py")) as server:
-        return np.mean([asyncio.run(click_through(server, data)) for data in ("students", "pima")])
+        return asyncio.run(visit_together(server))[0] / (clicks * len(tables))
 
 
 def own_cpu_a_step(server, visitors=20, clicks=100):
@@ -135,17 +153,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=2)
     seconds = max(SECONDS_TIMED, 60 * parser.parse_args().minutes)
-    plain = plain_cpu_a_step()
+    plain = np.mean([plain_cpu_a_step([data], 0, 40) for data in ("students", "pima")])
+    plain_class = plain_cpu_a_step((TABLES * VISITORS)[:VISITORS], SECONDS_A_STEP, 10)
     with serving() as server:
         stepping = own_cpu_a_step(server)
     with (
         ProcessPoolExecutor(1, get_context("spawn")) as others,
-        serving() as server,
+        serving(REHEARSED) as server,
         chromium() as browser,
         Benchmarks(browser, False).new_page() as page,
     ):
         process, memory = process_of(server), {}
-        # The first to hurry through also loads every page's code.
+        # The first to hurry through also loads Streamlit's side of every page.
         others.submit(run_crowd, server, [-1], 5, 0.005).result()
         lone = others.submit(run_crowd, server, [-2], 15, 0.02).result()
         app = Walkthrough(page, server).open("data=pima&stage=splits&reg_lambda=1.5")
@@ -177,12 +196,12 @@ def main():
         print_row(name, len(now), duration(one), duration(many), f"{many / one:.1f}")
     print()
     print_row("Server CPU a step", "Boostscope", "Plain step", "Share", is_header=True)
-    for name, own in {
-        "Stepping, twenty visitors": np.mean(stepping),
-        "Stepping, the first on a run": np.mean(stepping[:2]),
-        "All that sixty visitors do": cpu,
-    }.items():
-        print_row(name, duration(own), duration(plain), f"{own / plain:.2f}")
+    for name, own, other in [
+        ("Stepping without a pause, twenty visitors in turn", np.mean(stepping), plain),
+        ("The first of them, whose scenes are built", np.mean(stepping[:2]), plain),
+        ("All that a class does, beside a class that only steps", cpu, plain_class),
+    ]:
+        print_row(name, duration(own), duration(other), f"{own / other:.3f}")
     print()
     print(f"Megabytes, by minute: {', '.join(map(str, memory.values()))}")
     print(f"Steps: {crowd.steps}. Errors: {[*lone.errors, *crowd.errors, *app.faults] or 'none'}")

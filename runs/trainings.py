@@ -6,18 +6,13 @@ import numpy as np
 
 from boostscope import engine
 from boostscope.datasets import Rows, Table
-from boostscope.problem import Problem
 from boostscope.runs.edits import NodeEdit
-from boostscope.runs.memory import about, is_upload, remembered
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.node_edits import edited_node, engine_choices, latest_edits
 from boostscope.runs.run import Run
-from boostscope.runs.settings import PAGE_LIMITS
+from boostscope.runs.work import check_work
 
 BYTES_A_TREE = 2000
-# Cell visits that a link may ask of the server on a user's table: about a minute's worth.
-MOST_WORK = 120_000_000_000
-# What a visit costs under each method, beside one under hist.
-EFFORT = {"hist": 1, "approx": 10, "exact": 10}
 
 
 def engine_data(rows: Rows, sample_weights: str = "equal") -> engine.Data:
@@ -58,18 +53,6 @@ def started(run: Run) -> engine.Training:
 
 def size_of_trees(_: Table, training: engine.Training) -> int:
     return sum(BYTES_A_TREE + tree.nodes.nbytes for tree in training.model.trees) + BYTES_A_TREE
-
-
-def work_a_round(run: Run) -> int:
-    """Each tree visits each cell once for each level."""
-    params = run.params
-    effort = (params.max_depth or PAGE_LIMITS["max_depth"]) * EFFORT[params.tree_method]
-    return run.table.training.X.size * max(1, params.num_class) * effort
-
-
-def check_work(run: Run) -> None:
-    if is_upload(run.table.name) and run.rounds * work_a_round(run) > MOST_WORK:
-        raise Problem("data.too_much_work", limit=MOST_WORK // work_a_round(run))
 
 
 def shared_training(run: Run) -> engine.Training:

@@ -80,3 +80,20 @@ def test_a_tables_control_characters_do_not_reach_the_terminal(tmp_path, capsys)
         main([command, str(file)])
         printed = "".join(capsys.readouterr())
         assert "\x1b" not in printed and r"\x1b[32msize" in printed
+
+
+def test_the_model_is_never_written_over_its_table(tmp_path):
+    content = "size,price\n" + "".join(f"{row % 7},{row % 7 * 3.5}\n" for row in range(20))
+    (file := tmp_path / "table.csv").write_text(content)
+    with pytest.raises(SystemExit, match="the table itself"):
+        main(["train", str(file), "--model", str(tmp_path / "." / "table.csv")])
+    assert file.read_text() == content
+
+
+def test_a_classroom_is_announced_once_its_pages_are_ready(monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr("streamlit.web.cli.main", lambda words, **_: started.append(words))
+    main(["--classroom", "--port", "8600"])
+    getting_ready, address = capsys.readouterr().out.splitlines()
+    assert "ready" in getting_ready and address.endswith(":8600")
+    assert started[0][-4:] == ["--server.port", "8600", "--server.address", "0.0.0.0"]

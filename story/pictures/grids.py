@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from boostscope.problem import Problem
 from boostscope.runs.position import ALL_PAGES, Focus
 from boostscope.story.cells import cells_of
 from boostscope.story.numbers import NumberColumn, show_each
@@ -15,13 +16,19 @@ from boostscope.wording import text
 
 LINES_A_PAGE = 600
 MOST_FEATURE_COLUMNS = 12
+# Room for g and h of the longest table allowed, and a few seconds' work.
+MOST_CELLS_SAVED, USUAL_WIDTH = 3_000_000, 8
 # A column of a table of rows: given the rows on the page, it gives their cells.
 RowColumn = Callable[[Indices], Cells]
 
 
-def page_of(lines: Indices, focus: Focus, size: int = LINES_A_PAGE) -> tuple[Indices, list[Tab]]:
+def page_of(
+    lines: Indices, focus: Focus, size: int = LINES_A_PAGE, width: int = USUAL_WIDTH
+) -> tuple[Indices, list[Tab]]:
     """The lines on the page that was asked for, and tabs to its neighbours."""
     if focus.page == ALL_PAGES:
+        if len(lines) * width > MOST_CELLS_SAVED:
+            raise Problem("problems.work.whole_table", limit=MOST_CELLS_SAVED)
         return lines, []
     last = max(0, len(lines) - 1) // size
     page = min(focus.page, last)
@@ -54,7 +61,7 @@ def row_grid(
     *,
     footer: Sequence[FooterLine] = (),
 ) -> Grid:
-    shown, tabs = page_of(rows, focus)
+    shown, tabs = page_of(rows, focus, width=1 + len(columns))
     names = Cells(text("labels.row"), view.rows.names[shown].tolist())
     return Grid(
         title,

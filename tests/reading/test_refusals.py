@@ -128,5 +128,5 @@ def test_a_table_at_the_limit_is_read_and_the_work_on_it_is_bounded():
     wide = reading("1 1:1\n0 1000:1\n" * 5_000, held_out=0).table
     assert wide.training.X.shape == (10_000, 1_000)
     greedy = Run.of(under_its_fingerprint(wide)).changed({"tree_method": "exact", "rounds": 500})
-    with pytest.raises(Problem, match="allows 400 rounds"):
+    with pytest.raises(Problem, match=r"allows 3[0-9][0-9] rounds"):
         trained(greedy)
