@@ -9,7 +9,7 @@ from support.browser import Walkthrough
 from support.browser_pages import open_page
 
 SCAN = "data=students&stage=splits&step=scan-2"
-# How a control looks, with the frame that Streamlit draws around it and the shapes that it is made of.
+# How a control looks, with the frame around it and the shapes that it is made of.
 LOOKS = """(control) => [control, control.parentElement, ...control.querySelectorAll("rect")]
     .map((part) => getComputedStyle(part))
     .map(({ outline, boxShadow, borderColor, stroke }) => [outline, boxShadow, borderColor, stroke])
@@ -48,6 +48,16 @@ def test_the_focus_outlives_steps_dialogs_and_presenting(app):
         expect(app.dialog).to_have_accessible_name(re.compile(r"\w"))
         press(app, "Escape")
         expect(app.button(name)).to_be_focused()
+
+    for name, inside in {"More settings": "Basics", "Share": "Link to this step"}.items():
+        opener = app.page.get_by_role("button", name=name)
+        opener.focus()
+        press(app, "Enter")
+        expect(app.page.get_by_role("dialog")).to_contain_text(inside)
+        press(app, "Tab")
+        expect(app.page.get_by_role("dialog").locator(":focus")).to_have_count(1)
+        press(app, "Escape")
+        expect(opener).to_be_focused()
 
     app.button("dating").focus()
     press(app, "Enter")

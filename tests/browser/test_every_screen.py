@@ -1,6 +1,7 @@
-"""Every page, dialog and menu: nothing is cut off, overlaps or jumps, and axe finds nothing serious.
+"""Every page, dialog and menu: nothing is cut off, overlaps or jumps, and axe finds no fault.
 
-Each page is seen once, in a seeded size, language and theme. With EVERY_SCREEN=1, it is seen in all.
+Each page is seen once, in a seeded size, language and theme. EVERY_SCREEN=1 shows it in all of
+them, and goes through all its steps.
 """
 
 import itertools
