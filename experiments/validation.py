@@ -1,6 +1,7 @@
 """Cross-validation within the training rows. The held-out rows never enter this module."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,16 +13,15 @@ from boostscope.datasets import Rows
 from boostscope.problem import Problem
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import engine_data, typed_objective
+from boostscope.runs.work import work_of
 
 Indices = NDArray[np.intp]
 # A fold's metric, or why it has none.
 Score = float | Problem
 FOLD_COUNTS = (3, 5, 10)
 USUAL_FOLDS = 5
-# Work is counted in visits to a cell of the table. This many take about half a minute.
-MOST_VISITS = 6 * 10**9
-# What a tree costs on however few rows, and a row in however few columns.
-VISITS_A_TREE, VISITS_A_ROW = 10_000, 4
+# What one job may ask: about half a minute.
+MOST_WORK = 60_000_000_000
 # Every fold holds its own sorted copy of the rows.
 MOST_CELLS = 2_000_000
 FEWEST_SAMPLED_ROWS = 2000
@@ -39,17 +39,6 @@ class Recipe:
     @staticmethod
     def of(run: Run) -> "Recipe":
         return Recipe(run.params, run.rounds, run.sample_weights, run.loss_formula)
-
-    @property
-    def trees(self) -> int:
-        return self.rounds * max(1, self.params.num_class)
-
-    def visits_a_row(self, features: int) -> int:
-        params = self.params
-        levels = 1 if params.booster == "gblinear" else params.max_depth or 12
-        visits = self.trees * (levels * features + VISITS_A_ROW)
-        # DART sends every row down all earlier trees again in each round.
-        return visits + (self.trees * self.rounds * levels // 2 if params.booster == "dart" else 0)
 
     def trained_on(self, data: engine.Data) -> engine.Training:
         objective = typed_objective(self.params, self.loss_formula)
@@ -94,24 +83,28 @@ class Folds:
             )
 
 
-def affordable_rows(rows: Rows, recipes: Sequence[Recipe], folds: int) -> int:
-    """How many rows these trainings can have within the limit on work."""
-    features = rows.X.shape[1]
-    fixed = folds * VISITS_A_TREE * sum(recipe.trees for recipe in recipes)
-    a_row = (folds - 1) * sum(recipe.visits_a_row(features) for recipe in recipes)
-    count = min(len(rows), MOST_CELLS // features, (MOST_VISITS - fixed) // a_row)
-    least = min(len(rows), FEWEST_SAMPLED_ROWS, MOST_CELLS // features)
-    if count < least:
-        times = math.ceil(10 * (fixed + least * a_row) / MOST_VISITS) / 10
+def affordable_rows(run: Run, recipes: Sequence[Recipe], folds: int) -> int:
+    """How many of the run's rows these trainings can have within the limit on work."""
+    rows, features = run.prepared_table.training.X.shape
+    runs = [replace(run, params=recipe.params, rounds=recipe.rounds) for recipe in recipes]
+
+    def work(count: int) -> int:
+        trained_on = max(1, count * (folds - 1) // folds)
+        return folds * sum(work_of(each, each.rounds, trained_on) for each in runs)
+
+    most = min(rows, MOST_CELLS // features)
+    least = min(most, FEWEST_SAMPLED_ROWS)
+    if work(least) > MOST_WORK:
+        times = math.ceil(10 * work(least) / MOST_WORK) / 10
         raise Problem("model_jobs.problems.too_much", times=f"{times:,g}")
-    return count
+    return bisect_right(range(most + 1), MOST_WORK, lo=least, key=work) - 1
 
 
 def folds_for(run: Run, recipes: Sequence[Recipe], count: int) -> Folds:
     """Folds of the training rows or, if all would be too much work, of a random part of them."""
     rows = run.prepared_table.training
     by_class = bool(run.table.target.categories) and rows.queries is None
-    share = affordable_rows(rows, recipes, count) / len(rows)
+    share = affordable_rows(run, recipes, count) / len(rows)
     order = shuffled_groups(rows, by_class)
     if len(order) < 2:
         raise Problem(f"model_jobs.problems.one_{'row' if rows.queries is None else 'query'}")
