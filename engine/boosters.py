@@ -72,30 +72,34 @@ class TreeBooster(Booster):
         data, params = self.data, self.params
         pairs = self._pairs = self.gradients(margins, self._pairs)
         newton = self.objective.pairs_at(data, margins) if params.leaf_method != "newton" else None
-
-        def grow_tree(class_index: int, grower: Grower) -> Tree:
-            if choices := self._choices.get((self.rounds, class_index)):
-                grower = OverruledGrower(self._search, params, choices)
-            sample = Sample(params, data.shape, self.rounds, class_index)
-            nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
-            if nodes is None:
-                raise self.runaway()
-            if newton is not None:
-                self._search_lines(nodes, grower.rows, margin, newton[class_index])
-            if isinstance(grower, OverruledGrower):
-                grower.set_weights(nodes)
-            tree = Tree(nodes, data.feature_count)
-            if not self._move_margins(grower, tree, sample, margin):
-                raise self.runaway()
-            return tree
-
-        def grow_trees(part: Part) -> list[Tree]:
-            return [grow_tree(k, growers[part.number]) for k in range(*part.of(len(margins)))]
-
         growers = self._growers = self._growers or self._new_growers()
         if len(margins) == 1:
-            return [grow_tree(0, growers[0])]
+            return [self._grow_tree(growers[0], 0, margins, pairs, newton)]
+
+        def grow_trees(part: Part) -> list[Tree]:
+            grower, classes = growers[part.number], range(*part.of(len(margins)))
+            return [self._grow_tree(grower, k, margins, pairs, newton) for k in classes]
+
         return [tree for trees in run_parts(grow_trees, len(growers)) for tree in trees]
+
+    def _grow_tree(
+        self, grower: Grower, class_index: int, margins: Array, pairs: Array, newton: Array | None
+    ) -> Tree:
+        """`newton` holds the loss's own g and h, if the leaves are to be set by line search."""
+        if choices := self._choices.get((self.rounds, class_index)):
+            grower = OverruledGrower(self._search, self.params, choices)
+        sample = Sample(self.params, self.data.shape, self.rounds, class_index)
+        nodes, margin = grower.grow(pairs[class_index], sample), margins[class_index]
+        if nodes is None:
+            raise self.runaway()
+        if newton is not None:
+            self._search_lines(nodes, grower.rows, margin, newton[class_index])
+        if isinstance(grower, OverruledGrower):
+            grower.set_weights(nodes)
+        tree = Tree(nodes, self.data.feature_count)
+        if not self._move_margins(grower, tree, sample, margin):
+            raise self.runaway()
+        return tree
 
     def model(self, best_iteration: int | None = None) -> Model:
         return Model(

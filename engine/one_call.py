@@ -4,7 +4,7 @@ On a small table, a level of a tree takes less time than Python needs to call it
 thread does all the work, Python has nothing to decide between those calls, and can be left out.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from boostscope.engine.approx import GlobalSearch
 from boostscope.engine.columns import divide_columns
@@ -17,6 +17,8 @@ from boostscope.engine.routing import join_pieces, plant, route_by_bin, route_by
 from boostscope.engine.sampling import Sample
 from boostscope.engine.search import Search
 
+# Those of a named tuple. Python hands a kernel a plain tuple in half the time.
+Fields = tuple[Any, ...]
 _grow_nodes = pasted(grow_nodes)
 
 
@@ -60,8 +62,9 @@ def _divide_exact(it: Exact, nodes: Array, first: int, last: int, rows: Array) -
 
 
 @kernel
-def grow_exact(it: Exact, nodes: Array, kept: Array, rows: Array, limits: Limits) -> int:
+def grow_exact(arrays: Fields, nodes: Array, kept: Array, rows: Array, limits: Limits) -> int:
     """Returns the number of nodes, or 0 if their numbers are not finite."""
+    it = Exact(*arrays)
     plant(nodes, kept, rows, it.pairs)
     count = _grow_nodes(_find_exact, _divide_exact, it, nodes, rows, None, limits)
     return count * finish(nodes[:count], limits, it.rules)
@@ -100,8 +103,9 @@ def _divide_hist(it: Hist, nodes: Array, first: int, last: int, rows: Array) -> 
 
 @kernel
 def grow_hist(
-    it: Hist, nodes: Array, kept: Array, rows: Array, queue: Array | None, limits: Limits
+    arrays: Fields, nodes: Array, kept: Array, rows: Array, queue: Array | None, limits: Limits
 ) -> int:
+    it = Hist(*arrays)
     plant(nodes, kept, rows, it.pairs)
     count = _grow_nodes(_find_hist, _divide_hist, it, nodes, rows, queue, limits)
     return count * finish(nodes[:count], limits, it.rules)
@@ -116,14 +120,14 @@ class OneCallGrower(Grower):
         root = self.nodes, search.kept(sample), self.rows
         routing = search.spare_rows, search.lefts
         if isinstance(search, ExactSearch):
-            exact = Exact(
+            exact = (
                 search.features, allowed, search.entries, search.working, search.spans,
                 search.columns.ascends, search.data.X, pairs, search.sums[0], search.went_left,
                 *routing, search.rules,
             )  # fmt: skip
             count = grow_exact(exact, *root, self.limits)
         else:
-            hist = Hist(
+            hist = (
                 allowed, search.table, search.bins.by_feature, pairs, search.slots,
                 search.own[0], search.sums[0], *routing, search.rules,
             )  # fmt: skip

@@ -1,12 +1,13 @@
 """Log loss on p = sigmoid(m): g is p − y, and h is p(1 − p)."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.compiling import Array, inlined, kernel, read_only, single
+from boostscope.engine.compiling import Array, inlined, kernel, read_only, single, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective, floats, refuse_labels
@@ -20,11 +21,11 @@ def sigmoid(margin: float) -> float:
 
 
 @kernel
-def _fill(y: Array, weights: Array, margins: Array, pairs: Array) -> None:
-    for row in range(len(y)):
-        p = sigmoid(margins[row])
-        pairs[row, G] = (p - y[row]) * weights[row]
-        pairs[row, H] = max(p * (single(1) - p), single(1e-16)) * weights[row]
+def _fill(y: Array, weights: Array, margins: Array, pairs: Array, start: int, end: int) -> None:
+    for row in range(unsigned(start), unsigned(end)):
+        p = sigmoid(margins[0, row])
+        pairs[0, row, G] = (p - y[row]) * weights[row]
+        pairs[0, row, H] = max(p * (single(1) - p), single(1e-16)) * weights[row]
 
 
 class Logistic(Objective):
@@ -36,10 +37,7 @@ class Logistic(Objective):
         return floats(np.logaddexp(0, floats(margin)) - floats(y) * floats(margin))
 
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
-        def job(start: int, end: int) -> None:
-            rows = slice(start, end)
-            _fill(data.y[rows], weights[rows], margins[0, rows], pairs[0, rows])
-
+        job = partial(_fill, data.y, weights, margins, pairs)
         share(job, data.row_count, thread_count(self.params.nthread, 3 * data.row_count))
 
     def predict(self, margin: ArrayLike) -> Array:
