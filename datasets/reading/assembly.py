@@ -168,16 +168,17 @@ def table_of(
         return Rows(X[part], target.y[rows].astype(np.float32), names[part], weights, queries)
 
     count = len(parts[0])
+    training = rows_in(slice(count))
     return Table(
         name=name,
         title=name,
         about="",
         features=tuple(columns),
         target=Column(target.field.name, target.field.name, target.classes),
-        training=rows_in(slice(count)),
+        training=training,
         held_out=rows_in(slice(count, None)) if len(parts[1]) else None,
         objectives=objectives_for(target),
-        settings=opening_settings(X[:count], target, weight is not None),
+        settings=opening_settings(training, target),
     )
 
 

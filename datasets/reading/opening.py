@@ -1,12 +1,12 @@
 """The objectives that suit a user's table, and the settings that it opens with."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from boostscope.datasets.reading.target import Target
-from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES
+from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES, Rows
 
-FEW_ROWS = 30
+# With less H than this at the root, the usual min_child_weight of 1 would allow hardly any split.
+LITTLE_H = 7.5
 MOST_CELLS_FOR_EXACT, MOST_FEATURES_FOR_EXACT = 100_000, 100
 # A table opens with fewer rounds if ten would visit more cells than this, once for each class.
 MOST_OPENING_WORK = 3_000_000_000
@@ -22,9 +22,8 @@ def objectives_for(target: Target) -> tuple[str, ...]:
     return (*FOR_NUMBERS, "count:poisson") if are_counts else FOR_NUMBERS
 
 
-def opening_settings(
-    X: NDArray[np.float32], target: Target, is_weighted: bool
-) -> dict[str, object]:
+def opening_settings(rows: Rows, target: Target) -> dict[str, object]:
+    X = rows.X
     trees_a_round = len(target.classes) if target.task == "multiclass" else 1
     is_small = (
         X.size * trees_a_round <= MOST_CELLS_FOR_EXACT and X.shape[1] <= MOST_FEATURES_FOR_EXACT
@@ -33,9 +32,20 @@ def opening_settings(
         "tree_method": "exact" if is_small else "hist",
         "max_depth": 3,
         "rounds": min(10, max(1, MOST_OPENING_WORK // (X.size * trees_a_round))),
-        "sample_weights": "table" if is_weighted else "equal",
+        "sample_weights": "equal" if rows.weights is None else "table",
     }
-    if len(X) < FEW_ROWS and target.task != "regression":
-        # A row's h is at most a quarter, so the usual 1 would allow hardly any split.
+    if starting_h(rows, target) < LITTLE_H and (
+        target.task != "regression" or rows.weights is not None
+    ):
         settings["min_child_weight"] = 0.0
     return settings
+
+
+def starting_h(rows: Rows, target: Target) -> float:
+    """Roughly. Few rows, a rare class and small weights each make it small."""
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights.astype(np.float64)
+    total = float(weights.sum())
+    if not target.classes or total <= 0:
+        return total if target.task == "regression" else total / 4
+    by_class = np.bincount(rows.y.astype(np.intp), weights)
+    return float((by_class * (1 - by_class / total)).max())

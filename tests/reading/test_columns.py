@@ -6,6 +6,7 @@ import pytest
 from boostscope.datasets.choices import USUAL_MISSING
 from boostscope.runs.edits import AddedRow
 from boostscope.runs.run import Run
+from boostscope.runs.trainings import trained
 from boostscope.story.cells import cells_of
 from support.files import as_text, codes_of, reading, shops
 
@@ -173,6 +174,20 @@ def test_weights_and_queries():
     ]
     assert list(map(len, towns)) == [2, 1] and not towns[0] & towns[1]
     assert (np.diff(ranked.training.queries) >= 0).all()
+
+
+@pytest.mark.parametrize(
+    ("line", "choices"),
+    [
+        (lambda n: f"{n}.5,1,{'yes' if n > 57 else 'no'}", {}),
+        (lambda n: f"{n}.5,{1 / 60},{n * n}", {"weight": "w"}),
+    ],
+    ids=["a rare class", "weights that add up to 1"],
+)
+def test_a_table_with_little_h_opens_with_a_tree_that_splits(line, choices):
+    table = reading("\n".join(["x,w,target", *map(line, range(60))]), **choices).table
+    assert len(trained(Run.of(table)).model.trees[0]) > 1
+    assert Run.of(reading(as_text(shops(90))).table)["min_child_weight"] == 1
 
 
 def test_uneven_lines_are_named():
