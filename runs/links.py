@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from boostscope.problem import Problem
-from boostscope.runs.edits import Edit, read_edits, write_edits
+from boostscope.runs.edits import Edit, SplitEdit, read_edits, write_edits
 from boostscope.runs.position import ALL_PAGES, Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
@@ -139,9 +139,11 @@ def read_run(query: Mapping[str, str], visitor: str, problems: list[Problem]) ->
 
 
 def with_edits(run: Run, edits: tuple[Edit, ...], problems: list[Problem]) -> Run:
-    """Leaves out the edits to the table that do not fit it."""
+    """Leaves out the edits that do not fit the table."""
     for edit in edits:
         try:
+            if isinstance(edit, SplitEdit) and edit.feature >= len(run.table.features):
+                raise Problem("problems.edits.no_such_column", column=edit.feature)
             run = run.edited(edit)
         except Problem as problem:
             problems.append(problem)

@@ -31,11 +31,11 @@ def with_edits(table: Table, edits: tuple[RowEdit, ...]) -> Table:
 def new_name(table: Table, added: int) -> str:
     """The letter or number after the table's last. A removed row's name is never used again."""
     count = len(table.training) + len(table.held_out or ()) + added
-    if not table.training.names[0].isdigit():
+    if not table.training.names[0].isdecimal():
         return ascii_uppercase[count - 1] if count <= 26 else str(count)
     # A file's rows keep their numbers where others were left out.
     numbers = [name for part in (table.training, table.held_out) if part for name in part.names]
-    return str(max(count, added + max(int(name) for name in numbers if name.isdigit())))
+    return str(max(count, added + max(int(name) for name in numbers if name.isdecimal())))
 
 
 def applied(table: Table, edit: RowEdit, name: str) -> Rows:
@@ -55,7 +55,7 @@ def applied(table: Table, edit: RowEdit, name: str) -> Rows:
     if not is_meant.any():
         raise Problem("problems.edits.no_such_row", row=edit.row)
     if not isinstance(edit, CellEdit):
-        if len(rows) == 1:
+        if is_meant.all():
             raise Problem("problems.edits.last_row")
         return rows.take(np.flatnonzero(~is_meant))
     if edit.column >= len(columns):

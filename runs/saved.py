@@ -10,8 +10,8 @@ import numpy as np
 from boostscope.datasets import Table, built_in
 from boostscope.datasets.limits import MOST_MEGABYTES
 from boostscope.problem import Problem
-from boostscope.runs.edits import read_edit, write_edit
-from boostscope.runs.links import Link, read_position
+from boostscope.runs.edits import MOST_EDITS, read_edit, write_edit
+from boostscope.runs.links import Link, read_position, with_edits
 from boostscope.runs.memory import FOR_UPLOADS, MEGABYTE
 from boostscope.runs.run import Run
 from boostscope.runs.saved_format import FORMAT, VERSION, Heading, SavedRun
@@ -88,8 +88,10 @@ def on_built_in_table(saved: SavedRun, table: Table) -> Run | None:
 
 
 def with_saved_edits(run: Run, saved: SavedRun) -> Run:
-    for edit in saved.edits:
-        run = run.edited(read_edit(edit))
+    faults: list[Problem] = []
+    run = with_edits(run, tuple(map(read_edit, saved.edits[: MOST_EDITS + 1])), faults)
+    if faults:
+        raise faults[0]
     return run
 
 

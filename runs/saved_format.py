@@ -33,7 +33,8 @@ class SavedColumn(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class SavedRows(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    names: Annotated[list[Annotated[str, Meta(min_length=1)]], Meta(min_length=1)]
+    # Links and edits spell these, and each takes the room of the longest.
+    names: Annotated[list[Annotated[str, Meta(pattern=r"^\w{1,12}\Z")]], Meta(min_length=1)]
     features: list[Numbers]
     target: Numbers
     weights: Numbers | None = None

@@ -25,8 +25,6 @@ from boostscope.runs.settings import PAGE_SETTINGS
 
 # A smaller table is written out in numbers that a person can read.
 MOST_LISTED_CELLS = 100_000
-# Every row's name takes the room of the longest.
-MOST_NAME_LETTERS = 20_000_000
 LONGEST_SPAN = 10_000 * 366 * SECONDS_IN["D"]
 
 
@@ -106,7 +104,6 @@ def read_column(numbers: Numbers, count: int, column: SavedColumn) -> NDArray[np
 
 def read_rows(saved: SavedRows, table: SavedTable) -> Rows:
     count = len(saved.names)
-    require(count * max(map(len, saved.names)) <= MOST_NAME_LETTERS, "names")
     require(len(saved.features) == len(table.features), "features")
     X = np.empty((count, len(table.features)), np.float32)
     for at, column in enumerate(table.features):

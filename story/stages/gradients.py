@@ -47,13 +47,13 @@ def before_weights(view: RoundView) -> tuple[NumberColumn, NumberColumn]:
     if weights.all() or view.task.ranks:
         return g, h
     # A weight of 0 cannot be divided out again, so those rows are asked with a very small one.
-    small = weights.max() * np.float32(2**-30) or weights.max()
+    small = min(weights.max() * np.float32(2**-30), np.float32(1)) or weights.max()
     objective, margins = view.objective, view.replay.margins_for_gradients.T.copy()
     found = np.empty((*margins.shape, 2), np.float32)
     fill = objective.fill_first_order if view.is_first_order else objective.fill
     fill(view.training.data, read_only(np.where(weights > 0, weights, small)), margins, found)
     plain_g, plain_h = np.where(
-        weights > 0, [g.values, h.values], found[view.class_index].T / small
+        weights > 0, [g.values, h.values], found[view.class_index].T / np.float64(small)
     )
     return NumberColumn(plain_g), NumberColumn(plain_h)
 

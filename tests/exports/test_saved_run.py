@@ -11,6 +11,7 @@ import pytest
 
 from boostscope.cli import main
 from boostscope.datasets import BUILT_IN_NAMES
+from boostscope.exports.model_file import model_file
 from boostscope.problem import Problem
 from boostscope.runs.edits import write_edits
 from boostscope.runs.links import Link
@@ -91,7 +92,7 @@ def test_the_command_line_takes_a_saved_run(tmp_path):
     (path := tmp_path / "saved.json").write_bytes(VERSION_1)
     main(["train", str(path), "--model", str(tmp_path / "model.json")])
     written = json.loads((tmp_path / "model.json").read_bytes())
-    assert written == model_of(open_saved_run(VERSION_1).run).to_xgboost()
+    assert written == json.loads(model_file(open_saved_run(VERSION_1).run))
     with pytest.raises(SystemExit, match="--held-out does not apply"):
         main(["train", str(path), "--held-out", "0.5"])
 

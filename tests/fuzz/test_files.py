@@ -18,7 +18,8 @@ from boostscope.story.books import own_parameters
 from support.fuzzing import check_wording, damage_bytes, damage_document, fuzz
 from support.visits import wander
 
-LINKS = ["students", "ranking", "three-students"]
+EDITS = "add:1:1:1:50,remove:A,cell:B:2:,split:1:1::2:3:left,weight:2:1:L:1"
+LINKS = [{"data": "students", "edits": EDITS}, {"data": "ranking"}, {"data": "three-students"}]
 VISITOR = "fuzz"
 
 
@@ -31,7 +32,7 @@ def damaged(content, chance):
 @cache
 def saved_runs():
     first = json.loads((Path(__file__).parents[1] / "cases/saved-run-version-1.json").read_bytes())
-    made = [DOWNLOADS["run"](read_link({"data": name, "rounds": "2"})) for name in LINKS]
+    made = [DOWNLOADS["run"](read_link(query | {"rounds": "2"})) for query in LINKS]
     return [json.dumps(first).encode(), *made]
 
 

@@ -10,6 +10,7 @@ from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES, rows_from
 from boostscope.exports.downloads import DOWNLOADS
 from boostscope.problem import Problem
 from boostscope.runs.links import FOCUS_PARTS, POSITION_PARTS, read_link
+from boostscope.runs.position import Focus
 from boostscope.runs.settings import PAGE_SETTINGS
 from boostscope.runs.shelves import keep
 from boostscope.story.books import BOOK_MODULES, book
@@ -64,8 +65,12 @@ def odd_table(chance):
     used = chance.choice([1, len(classes) or 4, len(classes) or 4])
     weight_choices = chance.choice([[0, 1], [1e30], [1e-30], [1e-30, 1, 1e30]])
     objectives = {0: (*FOR_NUMBERS, "count:poisson"), 2: FOR_TWO_CLASSES, 3: ("multi:softprob",)}
+    is_date = x_scales[0] == 1 and chance.random() < 0.5
+    first = Column(
+        "u", "u", time_unit=chance.choice("Dms") * is_date, time_origin="2024-01-01" * is_date
+    )
     table = Table(
-        *("", "odd", "", (Column("u", "u"), Column("v", "v")), Column("y", "y", classes)),
+        *("", "odd", "", (first, Column("v", "v")), Column("y", "y", classes)),
         training=rows(count),
         objectives=("rank:ndcg", "rank:pairwise") if ranks else objectives[len(classes)],
         held_out=chance.choice([None, rows(1), rows(5)]),
@@ -86,7 +91,7 @@ def value_for(name, table, chance):
 
 def edit_for(table, chance):
     node = f"{chance.randint(1, 2)}:{chance.randint(1, 2)}:{chance.choice(['', 'L', 'R', 'RL'])}"
-    row, column = chance.choice(table.training.names), chance.randint(0, len(table.features))
+    row, column = chance.choice(table.training.names), chance.randint(0, len(table.features) + 1)
     value = chance.choice([*NUMBERS, ""])
     return chance.choice(
         [
@@ -120,6 +125,7 @@ def test_a_link_opens_or_is_refused(chance):
             check_wording(problem)
         try:
             wander(page, link, chance)
+            wander(page, replace(link, focus=Focus(view="edits")), chance, moves=1)
             assert DOWNLOADS[chance.choice(["run", "model", "script"])](link)
         except Problem as problem:
             check_wording(problem)

@@ -17,11 +17,12 @@ from boostscope.runs.saved import open_saved_run, saved_run
 from boostscope.runs.shelves import under_its_fingerprint
 from boostscope.story.inspection import summary_lines, summary_of
 from support.files import (
-    NAMES,
+    ARFF,
+    LIBSVM,
     OLD_WORKBOOK,
+    WORKBOOK,
     as_parquet,
     as_text,
-    as_workbook,
     messy,
     reading,
     shops,
@@ -29,10 +30,6 @@ from support.files import (
 from support.fuzzing import check_wording, damage_bytes, fuzz
 from support.visits import wander
 
-ARFF = b"@relation r\n@attribute a numeric\n@attribute b {u,v}\n@attribute c date\n@data\n"
-ARFF += b"1,u,2020-01-02\n2,'v',?\n{0 4}\n"
-LIBSVM = b"1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4 # a remark\n"
-WORKBOOK = as_workbook(Shops=[NAMES, *shops(8)])
 PIECES = [*",\"\n\r; \t\0-:{}'#%٣\ufeff\x85\u2028", "1e999", "9" * 30, "qid:", '""', "\n\n"]
 CELLS = ["", " ", "0", "1", "-0", "2.5", "1,5", "1e30", "1e-46", "1e39", "inf", "nan", "NA", "-"]
 CELLS += [

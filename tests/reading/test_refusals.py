@@ -16,21 +16,20 @@ from boostscope.runs.shelves import under_its_fingerprint
 from boostscope.runs.trainings import trained
 from boostscope.wording import speaking
 from support.files import (
+    ARFF,
+    LIBSVM,
     NAMES,
     OLD_WORKBOOK,
+    WORKBOOK,
     as_parquet,
     as_text,
-    as_workbook,
     messy,
     reading,
     shops,
 )
 
 CLEAN = as_text()
-WORKBOOK = as_workbook(Shops=[NAMES, *shops(12)])
 PARQUET = as_parquet(dict(zip(NAMES, zip(*shops(), strict=True), strict=True)))
-ARFF = "@relation r\n@attribute a numeric\n@attribute b {u,v}\n@data\n1,u\n2,'v'\n{0 4}\n"
-LIBSVM = "1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4\n"
 
 
 def refusal(content, **choices):
@@ -62,8 +61,8 @@ REFUSED = [
     ("unknown_encoding", CLEAN, {"encoding": "\0"}),
     ("no_sheet", WORKBOOK, {"sheet": "Other"}),
     ("damaged_parquet", PARQUET[:-20], {}),
-    ("libsvm", LIBSVM + "1 4:", {}),
-    ("arff_row", ARFF + "7", {}),
+    ("libsvm", LIBSVM + b"1 4:", {}),
+    ("arff_row", ARFF + b"7", {}),
     ("no_column", CLEAN, {"target": "cost"}),
     ("date_target", CLEAN, {"target": "opened"}),
     ("text_target", CLEAN, {"task": "regression"}),

@@ -102,3 +102,9 @@ def test_pima_has_its_gaps_unless_zeros_are_kept():
     assert gaps("data=pima&zeros_missing=false") == [0] * 8
     held_out = built_in("pima").held_out.names.astype(int) - 1
     assert set(held_out) == set(np.random.RandomState(7).permutation(768)[:254])
+
+
+def test_a_split_on_a_column_that_is_no_feature_is_left_out():
+    link = read("edits=split:2:1::3:1:right,stop:1:1:L")
+    assert [str(problem) for problem in link.problems] == ["The table has no column number 3."]
+    assert len(link.run.edits) == 1

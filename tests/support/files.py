@@ -80,3 +80,9 @@ def reading(content, **choices):
 
 def codes_of(result):
     return {note.code.split(".", 2)[2] for note in result.notes}
+
+
+ARFF = b"@relation r\n@attribute a numeric\n@attribute b {u,v}\n@attribute c date\n@data\n"
+ARFF += b"1,u,2020-01-02\n2,'v',?\n{0 4}\n"
+LIBSVM = b"1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4 # a remark\n"
+WORKBOOK = as_workbook(Shops=[NAMES, *shops(12)])

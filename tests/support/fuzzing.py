@@ -9,7 +9,21 @@ import pytest
 from boostscope.wording import LANGUAGES, speaking
 
 ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 0.5, 1e-30, 1e30, 1e39, 2**31, 10**30, "", "x", "0", "-1"]
-ODD_VALUES += ["1e99", "99999999", "[]", "[1,2]", "custom", "٣", "a\nb", [], [[]], [None], [0], {}]
+ODD_VALUES += [
+    "1e99",
+    "99999999",
+    "[]",
+    "[1,2]",
+    "custom",
+    "٣",
+    "²",
+    "a\nb",
+    [],
+    [[]],
+    [None],
+    [0],
+    {},
+]
 
 
 def fuzz(count):
@@ -49,7 +63,8 @@ def places_in(value):
 def damage_document(document, chance):
     """Changes a few parts of parsed JSON in place. A long list is hit no more than a name is."""
     for _ in range(chance.choice([1, 1, 1, 2, 4])):
-        places = list(places_in(document))
+        if not (places := list(places_in(document))):
+            break
         weights = [1 if isinstance(parent, dict) else 1 / len(parent) for parent, _ in places]
         (parent, key), (other, other_key) = chance.choices(places, weights, k=2)
         old = parent[key]

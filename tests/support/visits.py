@@ -15,6 +15,7 @@ from support.scenes import check_chart
 
 SLOT = re.compile(r"(?:\{|@\(?)(\w+)")
 VIEWS = ["", "turn", "turn-right", "placed", "what-if", "candidates", "features", "edit", "add"]
+VIEWS += ["edits"]
 
 
 def check_batch(chapter, link):
