@@ -282,3 +282,9 @@ def test_what_needs_the_features_is_refused():
         ):
             with pytest.raises(Problem, match="keeps them on disk"):
                 call()
+
+
+def test_blocks_go_to_the_cache_folder_by_default(tmp_path, monkeypatch):
+    monkeypatch.setattr("boostscope.engine.disk_data.USER_CACHE", tmp_path)
+    with engine.DiskData(chunks_of(smooth_data(0))) as disk:
+        assert [shard.folder for shard in disk.store.shards] == [tmp_path]
