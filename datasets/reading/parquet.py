@@ -18,7 +18,9 @@ def read_parquet(data: bytes) -> Source:
         fields = list(footer.schema.to_arrow_schema())
         # One long text can stand in every row, so texts stay packed until their size is known.
         names = list(dict.fromkeys(field.name for field in fields if is_plain(field.type)))
-        table = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names).read(names)
+        file = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names, pre_buffer=False)
+        # Arrow's own threads would let go of `data` only later, which can crash Python 3.13.0.
+        table = file.read(names, use_threads=False)
         check_unpacked_size(sum(map(size_of_texts, table.columns)), MOST_TEXT_MEGABYTES)
         table.validate(full=True)
         source = Source("parquet", list(map(as_cells, table.columns)), table.column_names)
