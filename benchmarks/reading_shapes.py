@@ -4,6 +4,7 @@ python benchmarks/reading_shapes.py
 """
 
 import io
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -39,12 +40,13 @@ def seconds(work, *arguments):
 
 
 def main():
+    read_excel = partial(pd.read_excel, engine="openpyxl")
     files = {
         "900 columns with NA": (wide("1", "2.5", "NA"), pd.read_csv),
         "900 columns of words": (wide("yes", "no"), pd.read_csv),
         "900 columns of prices": (wide("$1", "$2.50"), pd.read_csv),
-        "Workbook, 5,000 × 10": (workbook(5_000), pd.read_excel),
-        "Workbook, 50,000 × 10": (workbook(50_000), pd.read_excel),
+        "Workbook, 5,000 × 10": (workbook(5_000), read_excel),
+        "Workbook, 50,000 × 10": (workbook(50_000), read_excel),
     }
     read(workbook(100), "")
     print_row("File", "Boostscope", "pandas", "Ratio", is_header=True)

@@ -1,4 +1,7 @@
-"""Reads one sheet of an Excel workbook, a row at a time, so that it can stop at the limits."""
+"""Reads one sheet of an Excel workbook, a row at a time, so that it can stop at the limits.
+
+Calamine is quicker, but loads a whole sheet before anything can be checked.
+"""
 
 import io
 import warnings

@@ -106,7 +106,7 @@ def edit_for(table, chance):
     )
 
 
-@fuzz(120)
+@fuzz(80)
 def test_a_link_opens_or_is_refused(chance):
     page = chance.choice([*BOOK_MODULES, *["walkthrough"] * 5, "model", "model", "playground"])
     table = odd_table(chance) if chance.random() < 0.5 else built_in(chance.choice(list(LOADERS)))

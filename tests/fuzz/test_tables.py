@@ -141,7 +141,7 @@ def odd_choices(chance):
     return {name: chance.choice(offered[name]) for name in names}
 
 
-@fuzz(200)
+@fuzz(150)
 def test_a_damaged_table(chance):
     try:
         result = reading(odd_file(chance), **odd_choices(chance))

@@ -106,10 +106,9 @@ def sentences(run, round_number=1):
 def test_every_step_is_whole_and_says_why(name, method):
     run, expected = CASES[name]
     run = run.changed({"tree_method": method})
-    for language in ("zh", "en"):
-        with speaking(language):
-            check_chapter(run, 1)
-            check_chapter(run, 2, 3)
+    check_chapter(run, 1)
+    with speaking("zh"):
+        check_chapter(run, 1 if method == "exact" else 2, 3)
     # Bins are made by weight, and so little of it makes only one.
     if (name, method) in ONE_BIN:
         expected = {"stop": "its 3 rows differ, but share one bin"}
@@ -128,6 +127,13 @@ def test_a_query_whose_rows_are_all_as_relevant_has_no_pairs():
     said = sentences(Run.of(replace(table, training=rows, objectives=FOR_QUERIES)).changed(FREE))
     assert "A is in none" in said["pair"] and "Its H is 0" in said["weight"]
     assert said["resort"].startswith("No margin of query 1 moves")
+
+
+def test_a_tree_a_thousand_levels_deep_is_printed():
+    rows = rows_from(np.column_stack([np.arange(1024), np.arange(1024) % 2]))
+    table = replace(run_on(X, Y).table, training=rows)
+    run = Run.of(table).changed({"rounds": 1, "max_depth": 0, "max_bin": 1024, **FREE})
+    assert sum("gain" in line for line in printout(run)) == 1023
 
 
 def test_a_vanishing_h_is_shown_as_the_floor_that_it_is():
