@@ -13,7 +13,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from boostscope.pages.components import preload_player
-from boostscope.pages.page_style import PageStyle
+from boostscope.pages.page_shell import PageShell
 from boostscope.pages.routes import player_routes
 from boostscope.pages.visitor import VisitorCookie
 
@@ -62,5 +62,5 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-middleware = [Middleware(VisitorCookie), Middleware(PageStyle)]
+middleware = [Middleware(VisitorCookie), Middleware(PageShell)]
 app = st.App(main, routes=player_routes(), middleware=middleware, lifespan=warm_up)

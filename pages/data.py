@@ -13,6 +13,7 @@ from boostscope.pages.data_choices import kind_choice, main_choices, more_choice
 from boostscope.pages.data_desk import Desk, desk_of, put_on_desk
 from boostscope.pages.data_preview import note_list, preview_table
 from boostscope.pages.data_ways import WAYS
+from boostscope.pages.language import mark_language
 from boostscope.pages.markup import sentence, tag
 from boostscope.pages.visitor import keep
 from boostscope.problem import Problem
@@ -28,6 +29,9 @@ SECONDS_BETWEEN_UPDATES = 0.15
 def show(awaited: str = "") -> None:
     """`awaited` is the fingerprint of a table that a link is waiting for."""
     st.html(Path(__file__).with_suffix(".css"))
+    if awaited:
+        # That page has no row of links, whose language switch does this.
+        mark_language()
     bringing, looking = st.columns([2, 5], gap="medium")
     with bringing:
         names = {way: text(f"data.ways.{way}") for way in WAYS}

@@ -15,6 +15,12 @@ def chosen_language() -> dict[str, str]:
     return {LANGUAGE_PARAMETER: LANGUAGE.get()} if LANGUAGE_PARAMETER in st.query_params else {}
 
 
+def mark_language() -> None:
+    """Screen readers choose their voice by it, and browsers the shapes of Chinese characters."""
+    marking = f"<script>document.documentElement.lang = '{LANGUAGE.get()}'</script>"
+    st.html(f'<i class="page-language"></i>{marking}', unsafe_allow_javascript=True)
+
+
 def language_switch() -> None:
     other = next(language for language in LANGUAGES if language != LANGUAGE.get())
 
@@ -25,7 +31,5 @@ def language_switch() -> None:
             if type(value) in (str, int, float):
                 st.session_state[key] = value
 
-    # Screen readers choose their voice by it, and browsers the shapes of Chinese characters.
-    marking = f"<script>document.documentElement.lang = '{LANGUAGE.get()}'</script>"
-    st.html(f'<i class="page-language"></i>{marking}', unsafe_allow_javascript=True)
+    mark_language()
     st.button(text("page.other_language"), key="language", type="tertiary", on_click=switch)

@@ -56,7 +56,9 @@ def test_the_focus_outlives_steps_dialogs_and_presenting(app):
         expect(app.page.get_by_role("dialog")).to_contain_text(inside)
         press(app, "Tab")
         expect(app.page.get_by_role("dialog").locator(":focus")).to_have_count(1)
-        press(app, "Escape")
+        press(app, "Shift+Tab")
+        expect(opener).to_be_focused()
+        press(app, "Tab", "Escape")
         expect(opener).to_be_focused()
 
     app.button("dating").focus()

@@ -11,7 +11,7 @@ from boostscope.story.lessons.book import lesson_chapter
 from boostscope.story.lessons.panels import Question
 from boostscope.wording import speaking, text
 from support.browser import FIND_LAYOUT_FAULTS, PLAYER
-from support.browser_pages import STREAMLIT_PROBE, open_page
+from support.browser_pages import open_page
 
 LESSONS = range(1, 13)
 # One call takes a whole lesson, because a round trip for each key would take four times as long.
@@ -26,7 +26,6 @@ def learner(app):
 
     yield open_at
     app.page.evaluate("localStorage.clear()")
-    app.faults[:] = [fault for fault in app.faults if not STREAMLIT_PROBE.search(fault)]
 
 
 def answers_to(question):

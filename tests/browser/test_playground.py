@@ -13,9 +13,6 @@ from boostscope.datasets.shapes import SHAPES
 from boostscope.story.playground.pairs import PAIRS
 from boostscope.wording import text
 
-# Opened at a page's own address, Streamlit first looks for its server under that address.
-STREAMLIT_PROBE = re.compile(r"404.*/playground/_stcore/(health|host-config)")
-
 
 class Playground:
     def __init__(self, app):
@@ -29,9 +26,6 @@ class Playground:
         self.page.wait_for_selector("[data-page=playground][data-step]", timeout=120_000)
         self.page.wait_for_selector(".st-key-comparison input")
         self.app.next_frame()
-        self.app.faults[:] = [
-            fault for fault in self.app.faults if not STREAMLIT_PROBE.search(fault)
-        ]
 
     def choose(self, menu, title):
         self.page.locator(f".st-key-{menu} input").click()

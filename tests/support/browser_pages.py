@@ -1,11 +1,7 @@
 """Any page of the app, not only the walkthrough."""
 
-import re
-
 from support.browser import MILLISECONDS_TO_START, PLAYER
 
-# Opened at a page's own address, Streamlit first looks for its server under that address.
-STREAMLIT_PROBE = re.compile(r"404.*/\w+/_stcore/(health|host-config)")
 HAS_SETTLED = f"""() => {{
     const isIdle = document.querySelector(".stApp[data-test-script-state=notRunning]");
     const content = '{PLAYER}[data-step], .stFileUploader, .stTextArea, .stDataFrame';
@@ -21,4 +17,3 @@ def settle(app, milliseconds=MILLISECONDS_TO_START):
 def open_page(app, address):
     app.page.goto(f"{app.server}/{address}", wait_until="commit")
     settle(app)
-    app.faults[:] = [fault for fault in app.faults if not STREAMLIT_PROBE.search(fault)]
