@@ -4,6 +4,7 @@ import numpy as np
 
 from boostscope.engine.boosters import TreeBooster
 from boostscope.engine.compiling import Array, single
+from boostscope.engine.leaf_values import LeafValues
 from boostscope.engine.params import Params
 from boostscope.engine.sampling import fill_uniform, stream
 
@@ -48,14 +49,24 @@ def rescaled(params: Params, weights: Array, dropped: Array, new_trees: int) -> 
 class DartBooster(TreeBooster):
     """Old trees change weight, so the margins are added up afresh in every round."""
 
+    _training_rows: LeafValues | None = None
+    _other_rows: LeafValues | None = None
+
     def boost(self) -> None:
-        model = self.model()
+        model, X = self.model(), self.data.X
         weights = model.tree_weights
         dropped = dropped_trees(self.params, self.rounds, weights)
-        trees = self.grow_round(model.weighted_margins(self.data.X, without(weights, dropped)))
+        known = self._training_rows = self._training_rows or LeafValues(X, self.params.nthread)
+        trees = self.grow_round(model.weighted_margins(X, without(weights, dropped), known))
         self.trees += trees
         self.weight_history.append(rescaled(self.params, weights, dropped, len(trees)))
         self.rounds += 1
 
     def advance(self, margins: Array, X: Array) -> Array:
-        return self.model().margins(X, self.rounds)
+        model = self.model()
+        known = self._other_rows = self._other_rows or LeafValues(X, self.params.nthread)
+        return model.weighted_margins(X, model.tree_weights, known)
+
+    def rest(self) -> None:
+        super().rest()
+        self._training_rows = self._other_rows = None

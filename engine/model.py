@@ -11,6 +11,7 @@ from boostscope.engine.categories import NO_CODES, forest_of
 from boostscope.engine.compiling import Array, read_only
 from boostscope.engine.data import checked_features, feature_table
 from boostscope.engine.forest import Forest
+from boostscope.engine.leaf_values import LeafValues
 from boostscope.engine.objectives.base import Objective
 from boostscope.engine.setting import Setting
 from boostscope.engine.tree import Tree
@@ -90,17 +91,24 @@ class Model:
         """Classes × rows, for a read-only float32 table of the right width."""
         return self.weighted_margins(X, self.weights_after(rounds))
 
-    def weighted_margins(self, X: Array, weights: Array) -> Array:
+    def weighted_margins(self, X: Array, weights: Array, known: LeafValues | None = None) -> Array:
         """The same from the first trees, one for each of these weights."""
-        margins = np.repeat(self.base_margin[:, None], len(X), axis=1)
-        self.forest.add_to(margins, X, self.tree_classes, read_only(weights), 0, self.nthread)
+        margins, weights = np.repeat(self.base_margin[:, None], len(X), axis=1), read_only(weights)
+        if known and known.fits(len(weights)):
+            known.add_to(margins, self.trees, self.tree_classes, weights)
+        else:
+            self.forest.add_to(margins, X, self.tree_classes, weights, 0, self.nthread)
         return margins
 
     def staged_margins(self, X: Array, first: int = 0) -> Iterator[Array]:
         """The margins after `first` rounds, one more, and so on to the end. It reuses its array."""
         margins = self.margins(X, first)
         yield margins
-        if self.weight_history or not self.trees:
+        if self.weight_history:
+            known = LeafValues(X, self.nthread)
+            for weights in self.weight_history[first:]:
+                yield self.weighted_margins(X, weights, known)
+        elif not self.trees:
             yield from (self.margins(X, rounds + 1) for rounds in range(first, self.rounds))
         elif self.trees_per_round == 1:
             for values in self.forest.values_by_tree(X, first, self.nthread):

@@ -52,6 +52,20 @@ def test_threads_may_take_a_class_each(method, monkeypatch):
     assert one.model.to_xgboost() == three.model.to_xgboost()
 
 
+@pytest.mark.parametrize("trees_that_fit", [7, 1000])
+def test_remembered_leaves_give_darts_own_margins(trees_that_fit, monkeypatch):
+    data, held_out = (smooth_data(seed, "multi:softprob", missing=0.1) for seed in (0, 1))
+    params = plain_params("multi:softprob", booster="dart", rate_drop=0.3)
+    results = []
+    for fit in (0, trees_that_fit):
+        monkeypatch.setattr("boostscope.engine.leaf_values.MOST_VALUES", fit * data.row_count)
+        training = trained(data, params, 3, held_out=held_out, early_stopping_rounds=9)
+        training.extend_to(8)
+        curves = [training.curve(held_out=which).tolist() for which in (False, True)]
+        results.append((training.model.to_xgboost(), curves))
+    assert results[0] == results[1]
+
+
 def test_a_long_table_gives_one_model_on_any_number_of_threads():
     data = smooth_data(0, "binary:logistic", rows=40_000, missing=0.1)
     params = engine.Params(objective="binary:logistic", max_depth=8)
