@@ -8,6 +8,7 @@ import numpy as np
 
 from boostscope.engine.compiling import Array
 from boostscope.engine.data import Data
+from boostscope.engine.setting import LARGEST_FLOAT32
 from boostscope.problem import Problem
 
 if TYPE_CHECKING:
@@ -92,7 +93,10 @@ def _poisson(data: Data, means: Array) -> float:
     counts, which = np.unique(data.y, return_inverse=True)
     log_factorials = np.array([math.lgamma(count + 1) for count in counts.tolist()])
     means = np.maximum(means, TINY)
-    return _mean(log_factorials[which] + means - data.y * np.log(means), data)
+    logarithms = np.log(
+        np.minimum(means, LARGEST_FLOAT32)
+    )  # An infinite mean has an infinite loss.
+    return _mean(log_factorials[which] + means - data.y * logarithms, data)
 
 
 def _ndcg(data: Data, scores: Array) -> float:

@@ -32,7 +32,7 @@ def empty_sketch(rows: int, max_bin: int, keeps_all: bool = False) -> Sketch:
 def sketch_weights(pairs: Array, sample_weights: Array | None, sampled: Array | None) -> Array:
     """h × sample weight, as in the library, although h holds the sample weight already."""
     weights: Array = pairs[:, H].copy()
-    for factor in (sample_weights, sampled):
+    for factor in (sampled, sample_weights):
         if factor is not None:
             with np.errstate(over="ignore"):  # The library's product overflows too.
                 weights *= factor

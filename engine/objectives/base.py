@@ -102,8 +102,9 @@ class Objective(ABC):
 
     def newton_step(self, data: Data, margin: float) -> float:
         """−G/H with every row at this margin."""
-        sum_g, sum_h = self.pairs_at(data, margin)[0].sum(axis=0, dtype=np.float64)
-        return float(single(-sum_g / max(sum_h, 1e-6)))
+        with np.errstate(over="ignore", invalid="ignore"):  # A start that overflows is refused.
+            sum_g, sum_h = self.pairs_at(data, margin)[0].sum(axis=0, dtype=np.float64)
+            return float(single(-sum_g / max(sum_h, 1e-6)))
 
     def fill_first_order(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
         """Classic gradient boosting fits its tree to −g by least squares, which is h = 1."""

@@ -52,7 +52,10 @@ class Logistic(Objective):
 
     def row_weights(self, data: Data) -> Array:
         weights, scale = super().row_weights(data), single(self.params.scale_pos_weight)
-        return weights if scale == 1 else read_only(np.where(data.y == 1, weights * scale, weights))
+        if scale == 1:
+            return weights
+        with np.errstate(over="ignore"):  # An infinite weight makes g overflow, which is reported.
+            return read_only(np.where(data.y == 1, weights * scale, weights))
 
     def starting_score(self, data: Data) -> ArrayLike:
         if abs(self.params.scale_pos_weight - 1) <= 1e-6:

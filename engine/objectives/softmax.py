@@ -14,6 +14,7 @@ from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
 from boostscope.engine.objectives.base import Objective, floats, refuse_labels
+from boostscope.engine.setting import LARGEST_FLOAT32
 from boostscope.engine.threads import share, thread_count
 
 if TYPE_CHECKING:
@@ -74,7 +75,10 @@ class Softmax(Objective):
     def predict(self, margin: ArrayLike) -> Array:
         margins = np.asarray(margin)
         largest = margins.max(axis=-1, keepdims=True)
-        powers: Array = np.subtract(margins, largest, dtype=np.result_type(margins, np.float32))
+        if np.isinf(largest).any():  # A line can overflow on a huge value. That class is certain.
+            return self.predict(np.clip(margins, -LARGEST_FLOAT32, LARGEST_FLOAT32))
+        with np.errstate(over="ignore"):  # So far below the largest, the power is 0 anyway.
+            powers: Array = np.subtract(margins, largest, dtype=np.result_type(margins, np.float32))
         np.exp(powers, out=powers)
         powers /= powers.sum(axis=-1, keepdims=True)
         return powers

@@ -113,3 +113,21 @@ def test_huge_weights_on_huge_targets_are_refused(objective):
     data, params = smooth_data(0), engine.Params(objective=objective)
     with pytest.raises(Problem, match="too large"):
         engine.train(data.X, data.y * 1e30, params, weights=np.full(len(data.y), 1e30))
+
+
+def test_what_overflows_is_refused_or_stays_a_number():
+    data, heavy = smooth_data(0, "binary:logistic", rows=40), np.full(40, 1e30)
+    lopsided = engine.Params(objective="binary:logistic", scale_pos_weight=3e38)
+    absolute = engine.Params(objective="reg:absoluteerror")
+    for y, params in ((data.y, lopsided), (np.sign(data.y - 0.5) * 1e15, absolute)):
+        with pytest.raises(Problem, match="too large"):
+            engine.train(data.X, y, params, weights=heavy)
+    sampled = engine.Params(objective="binary:logistic", tree_method="approx", subsample=0.5)
+    model = engine.train(data.X, data.y, sampled, weights=heavy)
+    assert np.isfinite(model.predict(data.X)).all()
+
+    softmax = engine.OBJECTIVES["multi:softprob"](plain_params("multi:softprob"))
+    margins = np.float32([[np.inf, 0, -np.inf], [-3e38, 3e38, 0]])
+    assert softmax.predict(margins).tolist() == [[1, 0, 0], [0, 1, 0]]
+    poisson = engine.OBJECTIVES["count:poisson"](engine.Params(objective="count:poisson"))
+    assert engine.evaluate("poisson-nloglik", poisson, data, np.full(40, 99, "f4")) == np.inf
