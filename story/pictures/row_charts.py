@@ -118,7 +118,7 @@ def step_label(view: RoundView) -> str:
 def wishes(view: RoundView) -> Values:
     """The step that each row would take alone: the lowest point of its own parabola."""
     g, h = view.g.values, view.h.values
-    return np.divide(-g, h, out=np.zeros_like(g), where=h > 0)
+    return np.divide(-g, h, out=np.zeros_like(g), where=(h > 0) & np.isfinite(g))
 
 
 def shared_weight_chart(view: RoundView, rows: Indices, weight: float, legend: str) -> Chart:
