@@ -1,7 +1,7 @@
 // Streamlit puts an open menu at the end of the page, dozens of presses of Tab away from its button.
 // This makes the button and its menu one round.
 
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   const opener = event.key === "Tab" && document.querySelector('.stPopover [aria-expanded="true"]');
   const menu = opener && document.querySelector('[data-testid="stPopoverBody"]');
   if (!menu) return;
@@ -13,5 +13,9 @@ document.addEventListener("keydown", (event) => {
   const next = target === opener ? stops.at(shiftKey ? -1 : 0) : isAtItsEnd && opener;
   if (!next) return;
   event.preventDefault();
+  event.stopPropagation();
   next.focus();
-});
+}
+
+// It goes first, because a row of tabs keeps its keys to itself.
+document.addEventListener("keydown", onKey, { capture: true });

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 # Sent as an element, it would arrive after the first widgets, and they would jump.
 STYLE = b"<style>%s</style>" % Path(__file__).with_name("page.css").read_bytes()
-MENUS = b"<script>%s</script>" % Path(__file__).with_name("menus.js").read_bytes()
+MENUS = b'<script type="module">%s</script>' % Path(__file__).with_name("menus.js").read_bytes()
 # With these, Streamlit would send the page compressed, or not at all.
 UNWANTED = (b"accept-encoding", b"if-none-match", b"if-modified-since")
 
