@@ -10,13 +10,22 @@ from boostscope.story.numbers import show_setting
 from boostscope.story.panels import Axis
 
 
+def finite_ends(part: ArrayLike) -> tuple[float, ...]:
+    values = np.asarray(part)
+    if values.size == 0:
+        return ()
+    low, high = float(values.min()), float(values.max())
+    if math.isfinite(low) and math.isfinite(high):
+        return low, high
+    return finite_ends(values[np.isfinite(values)])
+
+
 def extent(*series: ArrayLike) -> tuple[float, float]:
     """The lowest and highest finite value, moved apart if they are the same."""
-    values = np.concatenate([np.ravel(np.asarray(part, dtype=np.float64)) for part in series])
-    values = values[np.isfinite(values)]
-    if len(values) == 0:
+    ends = [end for part in series for end in finite_ends(part)]
+    if not ends:
         return -1.0, 1.0
-    low, high = float(values.min()), float(values.max())
+    low, high = min(ends), max(ends)
     if high - low > 1e-6 * max(abs(low), abs(high)):
         return low, high
     reach = abs(high) / 2 or 1.0

@@ -28,7 +28,8 @@ class GainCurve:
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
         self.spread = CATEGORY_SPREAD if scan.column.categories else 0.0
-        self.low, self.high = extent(scan.values - self.spread, scan.values + self.spread)
+        ends = scan.values[:1], scan.values[-1:]
+        self.low, self.high = extent(ends[0] - self.spread, ends[1] + self.spread)
         self.rows = thinned(scan.rows)
         # In a classifier's first tree, g has two values, and the dots would hide each other.
         self.is_jittered = not scan.view.lettered and len(set(scan.view.g.values[self.rows])) <= 2
