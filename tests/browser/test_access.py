@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browser import Walkthrough
-from support.browser_pages import open_page
+from support.browser_pages import open_page, settle
 
 SCAN = "data=students&stage=splits&step=scan-2"
 # How a control looks, with the frame around it and the shapes that it is made of.
@@ -49,16 +49,19 @@ def test_the_focus_outlives_steps_dialogs_and_presenting(app):
         press(app, "Escape")
         expect(app.button(name)).to_be_focused()
 
-    for name, inside in {"More settings": "Basics", "Share": "Link to this step"}.items():
+    for name in ("More settings", "Share"):
         opener = app.page.get_by_role("button", name=name)
         opener.focus()
         press(app, "Enter")
-        expect(app.page.get_by_role("dialog")).to_contain_text(inside)
+        expect(app.page.get_by_role("dialog").locator("input").first).to_be_visible()
+        settle(app)
         press(app, "Tab")
         expect(app.page.get_by_role("dialog").locator(":focus")).to_have_count(1)
         press(app, "Shift+Tab")
         expect(opener).to_be_focused()
-        press(app, "Tab", "Escape")
+        press(app, "Tab")
+        expect(app.page.get_by_role("dialog").locator(":focus")).to_have_count(1)
+        press(app, "Escape")
         expect(opener).to_be_focused()
 
     app.button("dating").focus()
