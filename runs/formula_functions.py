@@ -53,6 +53,18 @@ class Tanh(RealFunction):
         return 1 - self**2
 
 
+class Raised(RealFunction):
+    """A power, only for printing. To print its own, SymPy first simplifies the exponent."""
+
+    def _latex(self, printer: Any, exp: str = "") -> str:
+        base, exponent = self.args
+        written = printer._print(base)
+        is_plain = base.is_Symbol or base.is_NumberSymbol or written.isdigit()
+        written = written if is_plain else rf"\left({written}\right)"
+        power = f"{{{written}}}^{{{printer._print(exponent)}}}"
+        return rf"\left({power}\right)^{{{exp}}}" if exp else power
+
+
 UFUNCS: dict[type, Callable[..., Any]] = {
     sympy.Add: lambda *terms: reduce(np.add, terms),
     sympy.Mul: lambda *factors: reduce(np.multiply, factors),

@@ -9,7 +9,7 @@ import sympy
 from boostscope import engine
 from boostscope.problem import Problem
 from boostscope.runs.formula import parse_formula
-from boostscope.runs.formula_functions import M, Values, as_function
+from boostscope.runs.formula_functions import M, Raised, Values, as_function
 
 MOST_DERIVATIVE_PARTS = 1500
 
@@ -35,7 +35,11 @@ class TypedLoss(engine.CustomObjective):
 
 def tex_of(expression: Any) -> str:
     short = {number: sympy.Float(number, 6) for number in expression.atoms(sympy.Float)}
-    return str(sympy.latex(expression.xreplace(short), ln_notation=True))
+    shown = expression.xreplace(short).replace(
+        lambda part: isinstance(part, (sympy.exp, sympy.Pow)) and not part.exp.is_Number,
+        lambda power: Raised(power.base, power.exp),
+    )
+    return str(sympy.latex(shown, ln_notation=True))
 
 
 def parts_in(expression: Any) -> int:

@@ -27,6 +27,8 @@ from boostscope.problem import Problem
 # Gives a sheet's rows from the top.
 SheetRows = Callable[[], Iterable[Sequence[object]]]
 ROWS_COMPARED = 50
+# Excel has no more, but a damaged file can number a row far beyond.
+ROWS_IN_A_SHEET = 2**20
 # The shared texts and the styles are loaded whole, before any row.
 MOST_SHARED_MEGABYTES = 100
 # An empty cell that only has a colour costs time too.
@@ -135,6 +137,8 @@ def written_rows(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
             raise limits.refusal("cells")
         if row.count(None) == len(row):
             waiting += 1
+            if waiting > ROWS_IN_A_SHEET:
+                raise limits.refusal("rows")
             continue
         yield from ([] for _ in range(waiting))
         waiting = 0

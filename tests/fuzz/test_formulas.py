@@ -38,8 +38,10 @@ def test_a_formula_works_or_is_refused(chance):
     assert np.isfinite(g).all() and (h >= 0).all(), typed
     if "999" in typed or "1e" in typed:
         return  # Differences would lose their digits.
-    below, here, above = (loss.loss(Y, M + step) for step in (-1e-7, 0, 1e-7))
+    below, here, above = (loss.loss(Y, M + step) for step in (-1e-4, 0, 1e-4))
     is_smooth = np.isfinite(below) & np.isfinite(above) & (np.abs(here) < 1e3) & (h < 1e3)
-    assert np.allclose((above[is_smooth] - below[is_smooth]) / 2e-7, g[is_smooth], 1e-3, 1e-2), (
+    # A corner between the three points shows in their second difference.
+    is_smooth[is_smooth] = abs(below[is_smooth] + above[is_smooth] - 2 * here[is_smooth]) < 1e-6
+    assert np.allclose((above[is_smooth] - below[is_smooth]) / 2e-4, g[is_smooth], 1e-3, 1e-2), (
         typed
     )

@@ -4,6 +4,7 @@ import gzip
 import io
 import pickle
 import tracemalloc
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -89,6 +90,14 @@ def far_corner(cell):
     return file.getvalue()
 
 
+def row_beyond_the_sheet():
+    source, file = zipfile.ZipFile(io.BytesIO(WORKBOOK)), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b'<row r="13"', b'<row r="1e39"'))
+    return file.getvalue()
+
+
 def repeated_text():
     texts = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])
     return as_parquet({"text": texts, "y": np.zeros(100_000, np.int8)})
@@ -119,6 +128,10 @@ def test_past_a_limit_the_refusal_takes_little_memory(code, make):
         assert tracemalloc.get_traced_memory()[1] < 80 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_a_row_far_beyond_the_end_of_a_sheet_is_not_waited_for():
+    assert refusal(row_beyond_the_sheet()) == "rows"
 
 
 def test_a_table_at_the_limit_is_read_and_the_work_on_it_is_bounded():

@@ -32,6 +32,14 @@ def test_g_and_h_are_the_derivatives_of_the_typed_loss(formula, loss):
     assert h == pytest.approx(curvature, rel=1e-4)
 
 
+def test_powers_are_printed_without_being_simplified():
+    assert TypedLoss("exp(m) + 0.5^m").tex["L"] == r"{\left(\frac{1}{2}\right)}^{m} + {e}^{m}"
+    # Simplifying this one's exponents takes minutes.
+    assert (
+        "{e}^" in TypedLoss("min(sigmoid(sigmoid(1e-12 - 1 + m)), y/1e-12) + m^2").tex["h_formula"]
+    )
+
+
 @pytest.mark.parametrize("table", ["students", "pima"])
 def test_typing_a_built_in_loss_grows_its_trees(table):
     typed = trained(run_of(f"data={table}&objective=custom&rounds=3"))
