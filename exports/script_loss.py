@@ -11,10 +11,12 @@ from boostscope.runs.typed_loss import derivative
 
 class Printer(NumPyPrinter):  # type: ignore[misc]
     def _print_RealFunction(self, function: Any) -> str:
-        return f"numpy.{UFUNCS[function.func].__name__}({self._print(function.args[0])})"
+        arguments = ", ".join(map(self._print, function.args))
+        return f"numpy.{UFUNCS[function.func].__name__}({arguments})"
 
     # The printer does not look at the base classes of a function.
     _print_Size = _print_Sign = _print_Cosh = _print_Sinh = _print_Tanh = _print_RealFunction
+    _print_Max = _print_Min = _print_RealFunction
 
     def _print_DiracDelta(self, _: Any) -> str:
         return "0"

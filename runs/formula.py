@@ -14,7 +14,18 @@ import numpy as np
 import sympy
 
 from boostscope.problem import Problem
-from boostscope.runs.formula_functions import Cosh, M, Sign, Sinh, Size, Tanh, Y, as_function
+from boostscope.runs.formula_functions import (
+    Cosh,
+    M,
+    Max,
+    Min,
+    Sign,
+    Sinh,
+    Size,
+    Tanh,
+    Y,
+    as_function,
+)
 
 MOST_CHARACTERS = 200
 MOST_LEVELS = 12
@@ -37,8 +48,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": Size,
     "sign": Sign,
     "sigmoid": lambda x: 1 / (1 + sympy.exp(-x)),
-    "max": lambda a, b: (a + b + Size(a - b)) / 2,
-    "min": lambda a, b: (a + b - Size(a - b)) / 2,
+    "max": Max,
+    "min": Min,
 }
 TWO_ARGUMENTS = {"max", "min"}
 OPERATORS: dict[type, Callable[..., Any]] = {

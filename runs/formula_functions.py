@@ -22,7 +22,8 @@ class RealFunction(sympy.Function):  # type: ignore[misc]
 
     def _latex(self, printer: Any, exp: str = "") -> str:
         name, power = type(self).__name__.lower(), f"^{{{exp}}}" if exp else ""
-        return rf"\operatorname{{{name}}}{power}\left({printer._print(self.args[0])}\right)"
+        arguments = ", ".join(map(printer._print, self.args))
+        return rf"\operatorname{{{name}}}{power}\left({arguments}\right)"
 
 
 class Sign(RealFunction):
@@ -53,6 +54,16 @@ class Tanh(RealFunction):
         return 1 - self**2
 
 
+class Max(RealFunction):
+    def fdiff(self, argindex: int = 1) -> Any:
+        return (1 + Sign(self.args[argindex - 1] - self.args[2 - argindex])) / 2
+
+
+class Min(RealFunction):
+    def fdiff(self, argindex: int = 1) -> Any:
+        return (1 - Sign(self.args[argindex - 1] - self.args[2 - argindex])) / 2
+
+
 class Raised(RealFunction):
     """A power, only for printing. To print its own, SymPy first simplifies the exponent."""
 
@@ -78,6 +89,8 @@ UFUNCS: dict[type, Callable[..., Any]] = {
     sympy.sign: np.sign,
     # The slope of sign(x), which SymPy brings in when it simplifies sqrt(x^2).
     sympy.DiracDelta: lambda x: 0 * x,
+    Max: np.maximum,
+    Min: np.minimum,
     Size: np.abs,
     Sign: np.sign,
 }

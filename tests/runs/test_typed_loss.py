@@ -16,6 +16,7 @@ Y, M = np.array([0.0, 1.0, 3.0, 2.0]), np.array([0.5, -0.25, 1.5, 2.75])
         ("LOG(COSH(M - Y))", lambda y, m: np.log(np.cosh(m - y))),
         ("12^0.999999999989 * m^2 + log(2) * m", lambda y, m: 12 * m**2 + np.log(2) * m),
         ("sinh(m)^2 + tanh(m / 9)", lambda y, m: np.sinh(m) ** 2 + np.tanh(m / 9)),
+        ("min(m^2, exp(50 + m))", lambda y, m: m**2),
         ("e^m - y*m", lambda y, m: np.exp(m) - y * m),
         ("(y-m)**2 + 3*max(y - m, 0)^2", lambda y, m: (y - m) ** 2 + 3 * np.maximum(y - m, 0) ** 2),
         ("abs(y - m)^1.5 + 0.1*m^2", lambda y, m: np.abs(y - m) ** 1.5 + 0.1 * m**2),
