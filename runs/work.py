@@ -4,18 +4,14 @@ Work is counted in visits to a cell under hist, which take about half a nanoseco
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
 
 import numpy as np
 
-from boostscope.datasets.catalogue import LOADERS
 from boostscope.problem import Problem
 from boostscope.runs.memory import about, is_upload, remembered
 from boostscope.runs.run import Run
 
 MOST_WORK = 120_000_000_000
-# A whole class waits in line for the built-in tables. Only DART can take seconds on them.
-MOST_BUILT_IN_DART = 1_500_000_000
 # In all of a run's trees. It is what 500 full trees of depth 12 have.
 MOST_NODES = 4_100_000
 # Without a depth limit, a tree can be as deep as it has leaves.
@@ -93,16 +89,9 @@ def work_a_round(run: Run) -> int:
 
 
 def check_work(run: Run) -> None:
-    if not run.table.is_served:
+    """The built-in tables are too small to ask too much."""
+    if not (is_upload(run.table.name) and run.table.is_served):
         return
-    if is_upload(run.table.name):
-        check_own_table(run)
-    elif run.params.booster == "dart" and run.table.name in LOADERS:
-        rows = len(run.prepared_table.training)
-        check_rounds(run, lambda rounds: work_of_dart(run, rounds, rows) > MOST_BUILT_IN_DART)
-
-
-def check_own_table(run: Run) -> None:
     leaves = leaves_a_tree(run, len(run.table.training))
     if run.applies("max_depth") and not run["max_depth"] and leaves > MOST_LEAVES_WITHOUT_DEPTH:
         raise Problem("problems.work.leaves", limit=MOST_LEAVES_WITHOUT_DEPTH)
@@ -113,10 +102,6 @@ def check_own_table(run: Run) -> None:
         nodes = rounds * max(1, run.params.num_class) * 2 * leaves
         return nodes > MOST_NODES or work_of(run, rounds) > MOST_WORK
 
-    check_rounds(run, is_too_much)
-
-
-def check_rounds(run: Run, is_too_much: Callable[[int], bool]) -> None:
     if is_too_much(1):
         raise Problem("problems.work.one_round")
     if is_too_much(run.rounds):

@@ -68,15 +68,6 @@ def test_ordinary_runs_are_allowed():
     check_work(Run.of(built_in("pima")).changed({"rounds": 500, "max_depth": 12}))
 
 
-def test_dart_on_a_built_in_table_is_limited_in_the_app_only():
-    deep = {"size": 600, "max_depth": 12, "booster": "dart"}
-    run = Run.of(built_in("blobs")).changed(deep | {"rounds": 500})
-    with pytest.raises(Problem, match="rounds"):
-        check_work(run)
-    check_work(replace(run, rounds=100))
-    check_work(replace(run, table=replace(run.table, is_served=False)))
-
-
 def test_fewer_rows_are_less_work():
     run = upload(20_000, 5).changed({"objective": "custom", "booster": "dart"})
     fewer = upload(5_000, 5).changed({"objective": "custom", "booster": "dart"})
