@@ -11,7 +11,9 @@ const PAGE_MARGIN = 9;
 const STYLE_SHEETS = [
   "katex/katex.min.css",
   "player.css",
+  "controls.css",
   "panels.css",
+  "phone.css",
   "saving/style.css",
   "playground/style.css",
   "help/style.css",
