@@ -100,6 +100,16 @@ class Model:
             self.forest.add_to(margins, X, self.tree_classes, weights, 0, self.nthread)
         return margins
 
+    def margins_from(self, X: Array, earlier: Array, first: int, rounds: int) -> Array:
+        """The same as `margins`, going on, where it can, from those after `first` rounds."""
+        if self.weight_history or not self.trees or rounds < first:
+            return self.margins(X, rounds)
+        margins, ones = earlier.copy(), self.weights_after(rounds - first)
+        if len(ones):
+            tree = first * self.trees_per_round
+            self.forest.add_to(margins, X, self.tree_classes, ones, tree, self.nthread)
+        return margins
+
     def staged_margins(self, X: Array, first: int = 0) -> Iterator[Array]:
         """The margins after `first` rounds, one more, and so on to the end. It reuses its array."""
         margins = self.margins(X, first)
@@ -116,9 +126,7 @@ class Model:
                 yield margins
         else:
             for rounds in range(first, self.rounds):
-                tree, ones = rounds * self.trees_per_round, self.weights_after(1)
-                self.forest.add_to(margins, X, self.tree_classes, ones, tree, self.nthread)
-                yield margins
+                yield (margins := self.margins_from(X, margins, rounds, rounds + 1))
 
     def importance(self, kind: str = "weight") -> Array:
         """By feature: its splits counted (`weight`), or the mean or total gain or cover."""

@@ -34,7 +34,7 @@ class Round:
         self.row_weights = training.booster.row_weights
         self.tree_weights_before = model.weights_after(self.round_index)
         self.tree_weights_after = model.weights_after(self.round_index + 1)
-        margins = model.margins(self.data.X, self.round_index)
+        margins = training.margins_after(self.round_index)
         self.margins_before = read_only(margins.T)
         self.dropped: Array = np.empty(0, np.intp)
         if self.params.booster == "dart":
@@ -48,7 +48,8 @@ class Round:
     @cached_property
     def margins_after(self) -> Array:
         """After the whole round: every class has moved."""
-        return read_only(self._model.margins(self.data.X, self.round_index + 1).T)
+        before, first = self.margins_before.T, self.round_index
+        return read_only(self._model.margins_from(self.data.X, before, first, first + 1).T)
 
     @property
     def scale(self) -> float | None:

@@ -53,6 +53,7 @@ class Training:
         self.booster = booster_for(data, self.params, self.objective, cuts, choices)
         self.model: Model = self.booster.model()
         self._curves: dict[tuple[str, bool], list[float]] = {}
+        self._latest_margins: tuple[int, Array] | None = None
         self._growing = threading.Lock()
 
     @property
@@ -69,6 +70,17 @@ class Training:
         """Whether patience has run out. No more rounds are grown then."""
         model = self.model
         return self._is_out_of_patience(model.rounds, model.best_iteration)
+
+    def margins_after(self, rounds: int) -> Array:
+        """Classes × rows. Asking round by round sends the rows down each tree only once."""
+        model, X, latest = self.model, self.data.X, self._latest_margins
+        margins = (
+            model.margins_from(X, latest[1], latest[0], rounds)
+            if latest
+            else model.margins(X, rounds)
+        )
+        self._latest_margins = rounds, margins
+        return margins.copy()
 
     def extend_to(self, rounds: int) -> None:
         """Grows rounds until there are this many. After a Problem, the rounds before it remain."""

@@ -38,7 +38,7 @@ def typed_objective(params: engine.Params, loss_formula: str) -> engine.Objectiv
     return typed_loss(loss_formula)
 
 
-@remembered(about(a_row=16))
+@remembered(about(a_row=20))
 def started(run: Run) -> engine.Training:
     table = run.prepared_table
     return engine.Training(

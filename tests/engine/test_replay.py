@@ -227,3 +227,19 @@ def test_questions_about_what_does_not_exist():
     ]:
         with pytest.raises(Problem, match=words):
             ask()
+
+
+@pytest.mark.parametrize("settings", [{}, {"booster": "dart", "rate_drop": 0.5}])
+def test_margins_are_the_same_in_whatever_order_rounds_are_replayed(settings):
+    rng = np.random.default_rng(0)
+    data = engine.Data(rng.normal(size=(300, 4)), rng.integers(0, 3, 300))
+    params = engine.Params(objective="multi:softprob", num_class=3, **settings)
+    training = engine.Training(data, params)
+    training.extend_to(8)
+    for number in (0, 1, 1, 5, 7, 2, 3):
+        replay = engine.Replay(training, number)
+        for margins, rounds in [
+            (replay.margins_before, number),
+            (replay.margins_after, number + 1),
+        ]:
+            assert np.array_equal(margins.T, training.model.margins(data.X, rounds))
