@@ -2,7 +2,7 @@
 
 python benchmarks/classroom.py [--minutes 2]
 
-The first two minutes are timed. Processor time and memory are watched throughout.
+The first two minutes are timed. Memory and errors are watched throughout.
 """
 
 import argparse
@@ -47,7 +47,7 @@ REHEARSED = [
 
 class Crowd:
     def __init__(self, server):
-        self.server, self.steps, self.changes, self.errors = server, 0, {}, []
+        self.server, self.steps, self.changes, self.errors = server, [], {}, []
 
     async def visit(self, chance, until, pause):
         async with connected(self.server) as (http, session):
@@ -59,7 +59,8 @@ class Crowd:
                 await asyncio.sleep(pause * chance.uniform(0.5, 1.5))
                 if chance.random() < 1 / STEPS_A_PAGE or not await visitor.next():
                     await visitor.open(chance.choice(PAGES), table)
-                self.steps, count = self.steps + 1, count + 1
+                self.steps.append(time.time())
+                count += 1
                 if count % STEPS_A_SETTING == 0 and (seconds := await visitor.change_setting()):
                     self.changes[time.time()] = seconds
 
@@ -178,12 +179,13 @@ def main():
             memory[int(time.time() - began) // 60 + 1] = process.memory_info().rss // 2**20
 
         together = browse(app, SECONDS_TIMED - SECONDS_TO_ARRIVE, note_memory)
+        ended, cpu = time.time(), cpu_seconds(process) - cpu
         print(f"Timed. Memory is watched for {seconds - SECONDS_TIMED:.0f} s more.\n", flush=True)
         while not crowd.done():
             note_memory()
             page.wait_for_timeout(1000)
         crowd = crowd.result()
-        cpu = (cpu_seconds(process) - cpu) / (crowd.steps + sum(map(len, together)))
+        cpu /= sum(when < ended for when in crowd.steps) + sum(map(len, together))
 
     timed = [lap for when, lap in crowd.changes.items() if when < began + SECONDS_TIMED]
     print_row("p95 of", "Samples", "Alone", "Among sixty", "Times as long", is_header=True)
@@ -204,7 +206,9 @@ def main():
         print_row(name, duration(own), duration(other), f"{own / other:.3f}")
     print()
     print(f"Megabytes, by minute: {', '.join(map(str, memory.values()))}")
-    print(f"Steps: {crowd.steps}. Errors: {[*lone.errors, *crowd.errors, *app.faults] or 'none'}")
+    print(
+        f"Steps: {len(crowd.steps)}. Errors: {[*lone.errors, *crowd.errors, *app.faults] or 'none'}"
+    )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ function drawPlot(plot, frame, top, bottom) {
     plot.y.grid && svg("path", { class: classes("grid", value === 0 && "zero"), d: `M${left},${y(value)}H${right}` }),
     fittedText({ class: "tick y", x: left - 7 * unit, y: y(value) }, label, NAMES_SHARE * width, measure),
   ]);
-  const turn = `translate(${9 * unit},${(top + bottom) / 2}) rotate(${plot.y.label.length > 2 ? -90 : 0})`;
+  const turn = `translate(${9 * unit},${(top + bottom) / 2}) rotate(${measure(plot.y.label) > 18 * unit ? -90 : 0})`;
   const title = fittedText({ class: "axis", transform: turn }, plot.y.label, bottom - top + 24 * unit, measure);
   const clouds = [];
   const cloud = (...parts) => clouds[clouds.push(new Cloud(...parts, frame.light)) - 1].element;

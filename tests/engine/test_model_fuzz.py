@@ -1,6 +1,6 @@
 """Saved models with seeded damage to their structure: each is refused, or is safe to use.
 
-FUZZ=100000 runs more. Under NUMBA_BOUNDSCHECK=1 and a fresh cache, kernels check their indices too.
+FUZZ=30 runs more. Under NUMBA_BOUNDSCHECK=1 and a fresh cache, kernels check their indices too.
 """
 
 import copy
@@ -18,7 +18,7 @@ from boostscope.problem import Problem
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
-MUTANTS = int(os.environ.get("FUZZ", "1200"))
+MUTANTS = 1200 * int(os.environ.get("FUZZ", 1))
 NUMBERS = [-1, 0, 1, 2, 3, 7, -2, 2**24, 2**31 - 1, 2**32, 2**63 - 1, -(2**63)]
 NUMBERS += [0.5, -0.0, 1e-45, 3e38, -3e38, 1e300, float("nan"), float("inf"), -float("inf")]
 TEXTS = ["", "0", "1", "2", "3", "-1", "10000", "1000000", "99999999999", "nan", "3e38", "[]"]

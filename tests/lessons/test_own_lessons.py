@@ -1,6 +1,6 @@
 """A teacher's own lesson file either becomes a lesson or is refused in one sentence.
 
-FUZZ_LESSONS=3000 tries that many mutations of the course's files.
+FUZZ=30 tries thirty times as many mutations of the course's files.
 """
 
 import os
@@ -200,7 +200,7 @@ def check_every_scene(chapter):
 
 @pytest.mark.filterwarnings("error")
 def test_a_mutated_file_is_a_lesson_or_a_problem(folder):
-    count, loaded = int(os.environ.get("FUZZ_LESSONS", 200)), 0
+    count, loaded = 200 * int(os.environ.get("FUZZ", 1)), 0
     run = lesson_chapter(1, "paper").run
     for seed in range(count):
         (own := folder / str(seed)).mkdir()

@@ -1,6 +1,6 @@
 // The player, with the one panel and the style sheet that only this page needs.
 
-import { NOTHING_TO_SAVE, PANELS } from "../stage.js";
+import { NOTHING_TO_SAVE, PANELS } from "../panel.js";
 import { load } from "../streamlit-host.js";
 import { Source } from "./source.js";
 

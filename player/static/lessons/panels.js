@@ -1,7 +1,7 @@
 // Adds the lessons' kinds of panel to the player.
 
 import { html } from "../dom.js";
-import { NOTHING_TO_SAVE, PANELS } from "../stage.js";
+import { NOTHING_TO_SAVE, PANELS } from "../panel.js";
 import { sentence } from "../templates.js";
 import { Contents } from "./contents.js";
 import { Derivation } from "./derivation.js";
