@@ -113,6 +113,10 @@ def plain_cpu_a_step(tables, pause, clicks):
             return cpu_seconds(process_of(server)) - before
 
     async def visit_together(server):
+        # Plotly fails if a second visitor comes while the first is still importing pandas.
+        async with connected(server) as (_, first):
+            first.query = f"data={tables[0]}"
+            await first.rerun()
         chance, everyone = random.Random(0), asyncio.Barrier(len(tables))
         return await asyncio.gather(*(visit(server, data, chance, everyone) for data in tables))
 
