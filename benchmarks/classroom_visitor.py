@@ -1,5 +1,6 @@
 """A visitor without a browser: Streamlit's own protocol, and the requests that the player makes."""
 
+import json
 import time
 from contextlib import asynccontextmanager
 from urllib.parse import urlencode
@@ -48,6 +49,11 @@ class Session:
                 break
         if faults := self.all_of("exception"):
             raise RuntimeError(faults[0].message)
+
+    async def trigger(self, page, component, event, value):
+        name = f"$$STREAMLIT_INTERNAL_KEY_{component.id}__events"
+        events = json.dumps([{"event": event, "value": value}])
+        await self.rerun(page, id=name, json_trigger_value=events)
 
     def all_of(self, kind):
         return [getattr(element, kind) for element in self.elements if element.HasField(kind)]

@@ -105,7 +105,9 @@ async def beside_heavy_work(server):
 
         async def act(page, query, request):
             await other.open(page, query)
-            await its_session.trigger(page, other.player, "act", {"request": request})
+            await its_session.trigger(
+                page, its_session.component("host"), "act", {"request": request}
+            )
             await asyncio.sleep(5)
 
         works = {

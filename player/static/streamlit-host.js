@@ -61,7 +61,7 @@ class Host {
     this.addressBar = new AddressBar(this.player);
     const { root, signal } = this.player;
     root.dataset.page = page;
-    for (const turning of ["pointerover", "focusin", "click"]) {
+    for (const turning of ["pointerover", "focusin", "keydown", "click"]) {
       document.addEventListener(turning, (event) => root.isConnected && this.onTurning(event), { capture: true, signal });
     }
     addEventListener("popstate", ({ isTrusted }) => isTrusted && Object.assign(this, { heard: null }), { signal });
