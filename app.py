@@ -13,6 +13,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from boostscope.pages.components import preload_player
+from boostscope.pages.loading import load_product
 from boostscope.pages.page_shell import PageShell
 from boostscope.pages.routes import player_routes
 from boostscope.pages.visitor import VisitorCookie
@@ -37,13 +38,14 @@ def main() -> None:
     st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
     rerun_on_reconnecting()
     preload_player()
-    # Imported here so that the server can listen while numba is still loading.
+    load_product()
     from boostscope.pages.navigation import show_current_page
 
     show_current_page()
 
 
 def prepare_first_screen() -> None:
+    load_product()
     from boostscope.runs.links import read_link
     from boostscope.story.batches import batch_of
     from boostscope.story.walkthrough import open_chapter

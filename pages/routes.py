@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from boostscope.pages.loading import load_product
 from boostscope.pages.share_route import run_as_file
 from boostscope.pages.visitor import visitor_in
 from boostscope.player import static_files, static_version
@@ -42,7 +43,7 @@ def static_path() -> str:
 
 
 async def scenes(request: Request) -> Response:
-    # Imported here, like the rest below, so that the server can listen while they are loading.
+    load_product()
     from boostscope.runs.memory import is_upload
 
     brought = any(is_upload(value.strip().lower()) for value in request.query_params.values())
@@ -97,6 +98,7 @@ def compressed(request: Request, content: bytes, kind: str, caching: str) -> Res
 
 
 def help_texts(request: Request) -> Response:
+    load_product()
     from boostscope.story.help.glossary import help_content
 
     with speaking(language_for(request.query_params.get("lang"))):

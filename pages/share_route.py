@@ -6,6 +6,7 @@ from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
+from boostscope.pages.loading import load_product
 from boostscope.pages.visitor import visitor_in
 from boostscope.problem import Problem
 from boostscope.wording import language_for, speaking
@@ -25,7 +26,7 @@ async def run_as_file(request: Request) -> Response:
 
 
 def response_to(request: Request) -> Response:
-    # Imported here so that the server can listen while numba is still loading.
+    load_product()
     from boostscope.exports.downloads import DOWNLOADS
     from boostscope.runs.links import read_link
     from boostscope.story.books import own_parameters

@@ -179,10 +179,14 @@ const hosts = new WeakMap();
 
 export async function mount(streamlit) {
   const { parentElement, data } = streamlit;
-  const { page, batch, messages } = JSON.parse(new TextDecoder().decode(data));
+  const sent = new TextDecoder().decode(data);
+  const { page, batch, messages } = JSON.parse(sent);
   if (!hosts.has(parentElement)) hosts.set(parentElement, new Host(parentElement, page));
   const [host, before] = [hosts.get(parentElement), shortcuts.host];
   host.streamlit = streamlit;
+  // Streamlit also comes here with what it sent before, as when the theme changes.
+  if (sent === host.sent) return;
+  host.sent = sent;
   shortcuts.host = host;
   await host.open(batch);
   shortcuts.headline?.follow();

@@ -89,3 +89,16 @@ def test_back_from_a_playground_tree_returns_to_the_playground(app):
     app.expect_place(page="walkthrough", round=7)
     app.page.go_back()
     app.expect_place(page="playground", stage="after-7")
+
+
+def test_a_player_that_missed_its_first_step_asks_for_it(app):
+    # The player's modules arrive only after a rerun, which takes the player to have the run.
+    held = []
+    app.page.route("**/stage.js", lambda route: held.append(route))
+    app.page.goto(f"{app.server}/?data=pima&stage=leaves&step=eta", wait_until="commit")
+    app.page.get_by_role("button", name="More settings").click()
+    expect(app.page.get_by_text("Impossible zeros are missing values")).to_be_visible()
+    app.page.wait_for_selector(".stApp[data-test-script-state=notRunning]")
+    held[0].continue_()
+    app.expect_place(stage="leaves", name="eta")
+    check_numbers(app.screen(), Reference("pima"))

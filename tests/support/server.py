@@ -52,6 +52,9 @@ def serving(command=BOOSTSCOPE, port=None, **environment):
                     raise RuntimeError(f"The server did not start:\n{output()}")
                 time.sleep(0.01)
             yield f"http://{LOOPBACK}:{port}"
+        except Exception as error:
+            error.add_note(f"The server's last words:\n{output()[-3000:]}")
+            raise
         finally:
             process.kill()
             process.wait()
