@@ -10,7 +10,14 @@ from boostscope.story.cells import in_words_of
 from boostscope.story.numbers import show, show_setting
 from boostscope.story.panels import Axis, Boxes, Chart, Labels, Line, Mark, Plot, Points, Shape
 from boostscope.story.pictures.axes import extent, number_axis
-from boostscope.story.pictures.marks import fanned_out, level, row_points, thinned, thinning_caption
+from boostscope.story.pictures.marks import (
+    fanned_out,
+    level,
+    row_points,
+    side_steps,
+    thinned,
+    thinning_caption,
+)
 from boostscope.story.round_view import Indices
 from boostscope.story.scan import Scan
 from boostscope.wording import text
@@ -70,6 +77,8 @@ class GainCurve:
         gaps = np.isnan(x)
         if self.spread:
             x[~gaps] += self.spread * fanned_out(x[~gaps])
+        elif view.lettered and len(scan.values):
+            x[~gaps] += side_steps(x[~gaps], g[~gaps] / np.ptp(y.domain), self.high - self.low)
         marks = row_points(view, self.rows[~gaps], x[~gaps], g[~gaps])
         if gaps.any():
             start, end = self.beyond(TRAY[0]), self.beyond(TRAY[1])

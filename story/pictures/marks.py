@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from boostscope.story.numbers import show
 from boostscope.story.panels import Axis, Boxes, Chart, Labels, Mark, Plot, Points, Segments, Side
 from boostscope.story.pictures.axes import number_axis, slot_axis
-from boostscope.story.round_view import Indices, RoundView
+from boostscope.story.round_view import Indices, RoundView, Values
 from boostscope.wording import text
 
 MOST_POINTS = 600
 MOST_BARS = 12
+# The usual shares of a plot that a lettered point covers.
+LETTER_WIDTH, LETTER_HEIGHT = 0.05, 0.11
 
 
 def thinned(rows: Indices, most: int = MOST_POINTS) -> Indices:
@@ -30,6 +32,19 @@ def fanned_out(sorted_groups: NDArray[Any]) -> NDArray[np.float64]:
     first = np.searchsorted(sorted_groups, sorted_groups)
     sizes = np.searchsorted(sorted_groups, sorted_groups, side="right") - first
     return np.asarray(2 * (np.arange(len(first)) - first + 0.5) / sizes - 1)
+
+
+def side_steps(x: Values, heights: Values, width: float) -> Values:
+    """Offsets that set lettered points side by side where one would hide another.
+
+    `heights` are shares of the plot's. No point leaves the stretch that belongs to its own value.
+    """
+    order = np.lexsort((heights, x))
+    is_apart = (np.diff(x[order]) > 0) | (np.diff(heights[order]) > LETTER_HEIGHT)
+    crowds = np.cumsum([0, *is_apart])
+    room = 0.45 * np.diff(np.unique(x)).min(initial=width)
+    reach = np.minimum(np.bincount(crowds)[crowds] * LETTER_WIDTH * width / 2, room)
+    return np.asarray((reach * fanned_out(crowds))[np.argsort(order)])
 
 
 def row_points(
