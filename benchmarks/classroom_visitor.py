@@ -65,8 +65,10 @@ class Session:
 
 @asynccontextmanager
 async def connected(server):
+    # The server closes a connection after five idle seconds. Only a browser would then try again.
+    limits = httpx.Limits(keepalive_expiry=3)
     async with httpx.AsyncClient(
-        base_url=server, timeout=60, trust_env=False, verify=False
+        base_url=server, limits=limits, timeout=60, trust_env=False, verify=False
     ) as http:
         (await http.get("/")).raise_for_status()
         cookie = "; ".join(f"{name}={value}" for name, value in http.cookies.items())

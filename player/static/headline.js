@@ -49,16 +49,21 @@ class Headline {
     this.commit(name, input);
   }
 
-  async commit(name, input) {
+  commit(name, input) {
     input.removeAttribute("data-typing");
-    const typed = { ...this.typed, [name]: input.value };
+    this.typed = { ...this.typed, [name]: input.value };
+    this.send();
+  }
+
+  async send(earlier) {
+    const typed = { ...earlier, ...this.typed };
     this.typed = typed;
     // The fields are on the page a moment before the player is.
     while (!(shortcuts.host?.player.step && shortcuts.host.player.root.isConnected)) {
-      if (!input.isConnected) return;
+      if (!this.boxes[0].isConnected) return;
       await new Promise(requestAnimationFrame);
     }
-    const fields = await shortcuts.host.change(String(new URLSearchParams(typed)), () => this.typed === typed);
+    const fields = await shortcuts.host.change(typed, () => this.typed === typed);
     if (this.typed !== typed) return;
     this.typed = null;
     this.show(fields ?? this.fields);

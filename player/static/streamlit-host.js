@@ -102,24 +102,30 @@ class Host {
   async open(batch) {
     const { player } = this;
     if (this.isAhead && batch.link === this.heard) return;
+    // A widget may have acted on the run while a setting was still on its way here.
+    const overtaken = this.isAhead && batch.table === player.table && this.unheard;
     this.heard = batch.link;
+    this.unheard = null;
     this.latest = batch;
     if (player.has(batch)) return;
     const whole = batch.content ? batch : await request(this, batch.link, batch.asked, ONE_STEP, batch.language).catch(() => null);
-    if (whole && this.latest === batch) player.open(whole);
+    if (!whole || this.latest !== batch) return;
+    player.open(whole);
+    if (overtaken) shortcuts.headline.send(overtaken);
   }
 
   // Draws the run with the typed settings, or says why not. Gives the fields as they then stand.
   async change(typed, isWanted) {
     const { player } = this;
     const { link } = player;
-    const answer = player.waitFor(request(this, link, player.place, { ...ONE_STEP, typed }));
+    const answer = player.waitFor(request(this, link, player.place, { ...ONE_STEP, typed: new URLSearchParams(typed) }));
     const { batch, messages, ...rest } = await answer.catch(({ reason }) => ({ messages: [reason ?? player.step.chapter.labels.offline] }));
     if (!isWanted() || !player.root.isConnected) return undefined;
     if (player.link !== link) return this.change(typed, isWanted);
     if (batch && !player.has(batch)) {
       this.addressBar.beforeChange();
       this.changed = { link: batch.link, run: rest.run };
+      this.unheard = { ...this.unheard, ...typed };
       player.open(batch);
     }
     player.tell(messages);
@@ -156,7 +162,7 @@ class Host {
 
   tellRun() {
     if (!this.isAhead || !this.player.root.isConnected) return;
-    this.heard = this.player.link;
+    Object.assign(this, { heard: this.player.link, unheard: null });
     this.addressBar.write();
     rereadAddress();
   }

@@ -1,5 +1,6 @@
 """The settings bar: the learner keeps their place, and the numbers are the new run's."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.browser_numbers import check_numbers
@@ -129,3 +130,25 @@ def test_a_changed_setting_costs_no_rerun_and_reaches_everything_all_the_same(ap
     app.page.go_back()
     app.expect_place(page="walkthrough", name="hand")
     app.expect_address(eta=0.4)
+
+
+@pytest.mark.parametrize("answered_first", ["setting", "widget"])
+def test_a_widget_used_while_a_setting_is_on_its_way_keeps_both(app, answered_first):
+    app.open("data=students&stage=leaves&node=LL&step=weight").wait_until_quiet()
+    app.page.evaluate(
+        """(isSettingFirst) => {
+            const [ask, send] = [fetch, WebSocket.prototype.send];
+            const later = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+            const wait = isSettingFirst ? 300 : 900;
+            globalThis.fetch = (...wish) => later(wait).then(() => ask(...wish));
+            WebSocket.prototype.send = function (message) {
+                later(isSettingFirst ? 900 : 0).then(() => send.call(this, message));
+            };
+        }""",
+        answered_first == "setting",
+    )
+    app.page.locator(".st-key-eta").get_by_role("button", name="Decrement").click()
+    choose_notation(app, "Paper")
+    app.expect_address(eta=0.4, notation="paper")
+    expect(app.setting("eta")).to_have_value("0.4")
+    check_numbers(app.screen(), Reference("students", eta=0.4, notation="paper"))

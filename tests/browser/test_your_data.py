@@ -82,8 +82,8 @@ def test_after_a_restart_the_file_is_asked_for_and_the_step_comes_back(new_tab):
         app.expect_address(stage="splits")
         place = app.screen().place
     with serving(port=urlsplit(server).port):
-        expect(app.page.get_by_role("button", name="More settings")).to_be_enabled(timeout=60_000)
-        app.player.get_by_role("combobox", name="Trees").select_option(index=5)
+        # The page reconnects, and asks by itself.
+        app.page.wait_for_selector("input[type=file]", state="attached", timeout=60_000)
         upload(app, messy())
         assert app.drawn().screen().place == place
         app.page.close()
