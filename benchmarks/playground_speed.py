@@ -16,22 +16,24 @@ from page_speed import (
     streamlit_command,
 )
 
+with (
+    chromium() as browser,
+    serving(streamlit_command("playground_plain_app.py")) as plain_server,
+    serving() as server,
+    Benchmarks(browser, quick=False).new_page() as plain_page,
+    Benchmarks(browser, quick=False).new_page() as page,
+):
+    plain_page.goto(plain_server)
+    page.goto(f"{server}/playground?data=moons&round=50")
+    apps = [(page, "player", page.locator(".st-key-reg_lambda")), (plain_page, "plain", plain_page)]
+    for tab, reader, _ in apps:
+        tab.wait_for_function(f"stopwatch.readers.{reader}()", timeout=120_000)
 
-def laps(page, reader, button):
-    page.wait_for_function(f"stopwatch.readers.{reader}()", timeout=120_000)
-    pause = MILLISECONDS_BETWEEN_SETTINGS
-    # The first change still loads code.
-    return [seconds_to_frame(page, reader, button, pause) for _ in range(SETTING_CHANGES + 1)][1:]
+    def change(tab, reader, field):
+        plus = field.get_by_role("button", name="Increment")
+        return seconds_to_frame(tab, reader, plus, MILLISECONDS_BETWEEN_SETTINGS)
 
-
-with chromium() as browser:
-    new_page = Benchmarks(browser, quick=False).new_page
-    with serving(streamlit_command("playground_plain_app.py")) as server, new_page() as page:
-        page.goto(server)
-        theirs = laps(page, "plain", page.get_by_role("button", name="Increment"))
-    with serving() as server, new_page() as page:
-        page.goto(f"{server}/playground?data=moons&round=50")
-        plus = page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
-        ours = laps(page, "player", plus)
+    # They take turns, so that both meet the same noise. The first change still loads code.
+    turns = [[change(*app) for app in apps] for _ in range(SETTING_CHANGES + 1)][1:]
 print_side_by_side_header("Shape", "Changes of λ")
-print_row("moons", len(ours), *side_by_side(ours, theirs))
+print_row("moons", len(turns), *side_by_side(*zip(*turns, strict=True)))
