@@ -49,11 +49,17 @@ def cache_key(chapter: Chapter, first: int, count: int, focus: Focus, known: str
 @remembered(lambda _, packed: len(packed), cache_key)
 def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known: str = "") -> bytes:
     scenes = [chapter.scene(at, focus) for at in range(len(chapter.steps))[first : first + count]]
-    shown = dict.fromkeys(panel for scene in scenes for panel in chapter.panels(scene))
-    model = chapter.model_panel if any(THE_MODEL in scene.panels for scene in scenes) else None
-    packed = {
-        panel: as_json(None if known == "model" and panel is model else panel) for panel in shown
-    }
+    # Asked for once: two threads that draw a chapter's model together each get their own.
+    panels_of = {scene: chapter.panels(scene) for scene in scenes}
+    shown = dict.fromkeys(panel for panels in panels_of.values() for panel in panels)
+    models = [
+        panel
+        for scene, panels in panels_of.items()
+        for named, panel in zip(scene.panels, panels, strict=True)
+        if named == THE_MODEL
+    ]
+    left_out = models if known == "model" else []
+    packed = {panel: as_json(None if panel in left_out else panel) for panel in shown}
     # A panel that several scenes show travels once, and stays on screen between them.
     numbers = {json: number for number, json in enumerate(dict.fromkeys(packed.values()))}
     rows = rows_on_show(shown)
@@ -61,11 +67,11 @@ def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known:
         "chapter": None if known else chapter.outline(),
         "first": first,
         "scenes": [
-            vars(scene) | {"panels": [numbers[packed[panel]] for panel in chapter.panels(scene)]}
+            vars(scene) | {"panels": [numbers[packed[panel]] for panel in panels_of[scene]]}
             for scene in scenes
         ],
         "panels": [orjson.Fragment(json) for json in numbers],
-        "model": model and numbers[packed[model]],
+        "model": numbers[packed[models[0]]] if models else None,
         "row_paths": dict(zip(rows, chapter.row_paths(rows), strict=True)),
     }
     return as_json(content)
