@@ -15,6 +15,7 @@ from engine_shapes import duration, print_row
 from boostscope.datasets.reading import read
 
 RANDOM = np.random.default_rng(0)
+MEASUREMENTS = (np.arange(100_000) / 1000).astype(str)
 
 
 def wide(*cells):
@@ -45,6 +46,8 @@ def main():
         "900 columns with NA": (wide("1", "2.5", "NA"), pd.read_csv),
         "900 columns of words": (wide("yes", "no"), pd.read_csv),
         "900 columns of prices": (wide("$1", "$2.50"), pd.read_csv),
+        "900 columns of measurements with NA": (wide(*MEASUREMENTS, *["NA"] * 5000), pd.read_csv),
+        "900 columns of codes": (wide("Q1", "Q2"), pd.read_csv),
         "Workbook, 5,000 × 10": (workbook(5_000), read_excel),
         "Workbook, 50,000 × 10": (workbook(50_000), read_excel),
     }

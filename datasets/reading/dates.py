@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from boostscope.datasets.reading.words import LATIN
+from boostscope.datasets.reading.words import LATIN, Findings
 
 Floats = NDArray[np.float64]
 DAY = 86_400
@@ -78,8 +78,9 @@ def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
     return np.where(fits & (day <= following - first), first + day - 1, np.nan)
 
 
-def written_dates(texts: pa.Array, chosen_order: str, usual_order: str) -> Dates:
-    """The texts are distinct, and in the order in which the column first has them."""
+def possible_dates(texts: pa.Array) -> Findings:
+    """Each text as a time of day; the time after its date; whether it begins as 1.2.2024 does;
+    and its day in each order."""
     texts = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
     texts = pc.replace_substring_regex(texts, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     clock = pc.extract_regex(texts, f"^{TIME}$")
@@ -87,9 +88,15 @@ def written_dates(texts: pa.Array, chosen_order: str, usual_order: str) -> Dates
         pc.match_substring_regex(texts, ":|[.].*[.]")
     )
     times = np.where(is_clock, clock_seconds(clock.flatten()), np.nan)
-
     parts = pc.extract_regex(texts, DATE).flatten()
-    readings = days_by_order(parts[:3])
+    is_dotted = np.asarray(pc.match_substring_regex(texts, r"^\d+[.]"))
+    return times, clock_seconds(parts[3:]), is_dotted, *days_by_order(parts[:3])
+
+
+def written_dates(possible: Findings, chosen_order: str, usual_order: str) -> Dates:
+    """The texts are distinct, and in the order in which the column first has them."""
+    times, clock, is_dotted, *by_order = possible
+    readings = dict(zip(ORDERS, by_order, strict=True))
     counts = {order: np.count_nonzero(~np.isnan(days)) for order, days in readings.items()}
     if np.count_nonzero(~np.isnan(times)) > max(counts.values()):
         return Dates(times, is_time_of_day=True)
@@ -101,14 +108,13 @@ def written_dates(texts: pa.Array, chosen_order: str, usual_order: str) -> Dates
     if chosen_order and counts[chosen_order]:
         order, is_open = chosen_order, False
     elif is_open:
-        is_dotted = pc.all(pc.match_substring_regex(texts, r"^\d+[.]")).as_py()
-        order = likelier_order(readings, "day-first" if is_dotted else usual_order)
+        order = likelier_order(readings, "day-first" if is_dotted.all() else usual_order)
     else:
         order = fitting[0]
-    return Dates(DAY * readings[order] + clock_seconds(parts[3:]), False, order * is_open)
+    return Dates(DAY * readings[order] + clock, False, order * is_open)
 
 
-def days_by_order(parts: list[pa.Array]) -> dict[str, Floats]:
+def days_by_order(parts: list[pa.Array]) -> list[Floats]:
     numbers, named = list(map(numbers_in, parts)), list(map(months_named, parts))
     months = [np.fmin(number, name) for number, name in zip(numbers, named, strict=True)]
     # A month alone, as in 2024-03 or Mar 2024, stands for its first day.
@@ -117,10 +123,10 @@ def days_by_order(parts: list[pa.Array]) -> dict[str, Floats]:
     year = np.where(is_year_first, numbers[0], numbers[1])
     year[(year < FIRST_YEAR) & np.isnan(named[0])] = np.nan
     whole_months = days_of(year, np.where(is_year_first, months[1], months[0]), np.ones(len(year)))
-    return {
-        order: np.where(is_month, whole_months, days_of(numbers[y], months[m], numbers[d]))
-        for order, (y, m, d) in ORDERS.items()
-    }
+    return [
+        np.where(is_month, whole_months, days_of(numbers[y], months[m], numbers[d]))
+        for y, m, d in ORDERS.values()
+    ]
 
 
 def likelier_order(readings: dict[str, Floats], usual: str) -> str:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from boostscope.datasets.reading.words import LETTERS
+from boostscope.datasets.reading.words import LETTERS, Findings, Vocabulary, Words
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫]|(?:USD|EUR|GBP|CHF|CNY|RMB|INR|Rs\.?) ?)"
 WRITTEN = (
@@ -30,6 +30,7 @@ NUMERIC = re.compile(
 LARGEST = float(np.finfo(np.float32).max)
 # A word after the digits is a unit only if nearly every value has it: "5more" is no quantity.
 SHARE_WITH_UNIT = 0.9
+CELLS_TRIED = 10
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,10 @@ def looks_numeric(cell: str) -> bool:
 def decimal_mark(cells: Iterable[str]) -> str:
     """The mark under which more of the cells are numbers. Empty if both fit, as for 1,234."""
     votes: Counter[str] = Counter()
-    marked = [cell for cell in cells if "," in cell or "." in cell]
+    marked = {cell: count for cell, count in Counter(cells).items() if "," in cell or "." in cell}
     # Where no cell could speak for the comma, one that speaks for the point is enough.
     is_contested = any("," in cell or cell.count(".") > 1 for cell in marked)
-    for cell in marked:
+    for cell, count in marked.items():
         if votes and not is_contested:
             break
         if match := DIGITS.fullmatch(" ".join(cell[:60].split())):
@@ -59,26 +60,39 @@ def decimal_mark(cells: Iterable[str]) -> str:
             if re.match(r"0[.,]", digits):
                 fitting = [digits[1]]
             if len(fitting) == 1:
-                votes[fitting[0]] += 1
+                votes[fitting[0]] += count
     return "" if votes["."] == votes[","] else max(votes, key=votes.__getitem__)
 
 
-def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64] | None:
+def plain_numbers(cells: pa.Array | pa.ChunkedArray, decimal: str) -> NDArray[np.float64] | None:
     """The quick way, for a column with nothing but plain numbers and empty cells."""
+    # A failing cast is slow, so the first cells try it for the whole column.
+    if len(cells) > CELLS_TRIED and plain_numbers(cells[:CELLS_TRIED], decimal) is None:
+        return None
     if decimal == ",":
         if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
         cells = pc.replace_substring(cells, ",", ".")
     try:
-        return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy())
+        return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
     except pa.ArrowInvalid:
         return None
 
 
-def written_numbers(texts: pa.Array, decimal: str) -> Numbers:
-    # The pattern takes milliseconds to compile, and often only a word for a gap was in the way.
-    if (values := plain_numbers(pa.chunked_array([texts]), decimal)) is not None:
+def written_numbers(vocabulary: Vocabulary, words: Words, decimal: str) -> Numbers:
+    # Often only spaces, or a word for a gap, were in the way.
+    if (values := plain_numbers(words.texts, decimal)) is not None:
         return Numbers(values)
+    values, units = vocabulary.examined(words, amounts_and_units, decimal)
+    met = units[~np.isnan(values)].tolist()
+    unit = ""
+    for commonest, count in Counter(filter(None, met)).most_common(1):
+        if not commonest[0].isalpha() or count >= SHARE_WITH_UNIT * len(met):
+            unit = commonest
+    return Numbers(np.where((units == "") | (units == unit), values, np.nan), unit)
+
+
+def amounts_and_units(texts: pa.Array, decimal: str) -> Findings:
     texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
     parts = pc.extract_regex(pc.replace_substring(texts, "’", "'"), WRITTEN)
     sign, before, inner_sign, digits, closing, after = (
@@ -95,14 +109,5 @@ def written_numbers(texts: pa.Array, decimal: str) -> Numbers:
     values = np.array(digits.cast(pa.float64()).to_numpy(zero_copy_only=False))
     signs = pc.binary_join_element_wise(sign, inner_sign, closing, "")
     values[np.asarray(pc.is_in(signs, pa.array(["-", "(", "()"])))] *= -1
-
     units = pc.ascii_trim_whitespace(pc.binary_join_element_wise(before, after, ""))
-    seen = units.filter(pc.and_(fits, pc.not_equal(units, ""))).value_counts()
-    unit = ""
-    if len(seen):
-        commonest = seen[int(np.argmax(seen.field("counts")))].as_py()
-        is_word = commonest["values"][0].isalpha()
-        if not is_word or commonest["counts"] >= SHARE_WITH_UNIT * pc.sum(fits).as_py():
-            unit = commonest["values"]
-    values[~np.asarray(pc.is_in(units, pa.array(["", unit])))] = np.nan
-    return Numbers(values, unit)
+    return values, units.to_numpy(zero_copy_only=False)

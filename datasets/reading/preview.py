@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from boostscope.datasets.choices import Choices
 from boostscope.datasets.limits import MOST_CLASSES, MOST_ROWS, refusal
-from boostscope.datasets.reading.fields import Field, read_field
+from boostscope.datasets.reading.fields import Field
+from boostscope.datasets.reading.kinds import read_fields
 from boostscope.datasets.reading.layout import layout_of
 from boostscope.datasets.reading.numbers import decimal_mark
 from boostscope.datasets.reading.source import Note, Progress, Source, listed, shortened
@@ -24,6 +25,7 @@ ID_NAME = re.compile(
 MISSING_CODES = (-99, -200, -999, -9999, -99999)
 # Fewer rows than this say too little about whether values recur.
 FEWEST_JUDGED = 20
+CELLS_READ_TOGETHER = 200_000
 
 
 @dataclass
@@ -64,16 +66,21 @@ def preview_of(source: Source, choices: Choices, progress: Progress = lambda _: 
     fields = []
     for at, (name, cells) in enumerate(zip(layout.names, layout.columns, strict=True)):
         kind = chosen.get(at) or source.kinds.get(layout.positions[at], "")
-        field = read_field(name, cells, kind.removeprefix("ignored"), choices, mark, layout.lines)
-        is_unnamed = source.names is None and not layout.header
-        if kind == "ignored":
-            field.aside = "chosen"
-        elif field.missing == len(cells) and source.format != "libsvm":
+        aside = "chosen" if kind == "ignored" else ""
+        fields.append(Field(name, cells, choices, kind.removeprefix("ignored"), aside=aside))
+    together = max(1, CELLS_READ_TOGETHER // max(1, len(layout.lines)))
+    for start in range(0, len(fields), together):
+        read_fields(fields[start : start + together], mark, layout.lines)
+        progress(min(1, (start + together) / len(fields)))
+
+    is_unnamed = source.names is None and not layout.header
+    for at, field in enumerate(fields):
+        if field.aside or source.format == "libsvm":
+            continue
+        if field.missing == len(field.cells):
             field.aside = "empty"
-        elif at not in chosen and source.format != "libsvm":
-            judge(field, at, is_unnamed, len(layout.names), is_declared=kind == "category")
-        fields.append(field)
-        progress(len(fields) / len(layout.names))
+        elif at not in chosen:
+            judge(field, at, is_unnamed, len(fields))
     return Preview(source, fields, layout.lines, layout.header, source.notes + layout.notes)
 
 
@@ -81,13 +88,13 @@ def has_commas(columns: list[pa.ChunkedArray]) -> bool:
     return any(re.search(r"\d,\d", cell) for column in columns for cell in sample_of(column))
 
 
-def judge(field: Field, position: int, is_unnamed: bool, width: int, is_declared: bool) -> None:
+def judge(field: Field, position: int, is_unnamed: bool, width: int) -> None:
     """Sets identifiers and free text aside, and points out a number that stands for a gap."""
     present = len(field.values) - field.missing
     if field.categories is not None:
         count = len(field.categories)
         hardly_recur = count == present >= 5 or (present >= FEWEST_JUDGED and 2 * count > present)
-        if count > MOST_CLASSES or (hardly_recur and not is_declared):
+        if count > MOST_CLASSES or (hardly_recur and field.wanted != "category"):
             field.aside = "identifier" if count == present else "free_text"
         elif count == 1 and not field.missing:
             field.aside = "constant"

@@ -1,9 +1,13 @@
 """Kinds, the target and the task: the defaults, and each correction."""
 
+from itertools import cycle, islice
+
 import numpy as np
 import pytest
 
+from boostscope.datasets import Choices
 from boostscope.datasets.choices import USUAL_MISSING
+from boostscope.datasets.reading import open_source, preview_of
 from boostscope.runs.edits import AddedRow
 from boostscope.runs.run import Run
 from boostscope.runs.trainings import trained
@@ -196,3 +200,31 @@ def test_uneven_lines_are_named():
     lines[7] = lines[7].rsplit(",", 2)[0]
     notes = " ".join(map(str, reading("\n".join(lines)).notes))
     assert "too many cells were left out: 5." in notes and "missing values: 8." in notes
+
+
+@pytest.mark.parametrize("rows", [12, 1000])
+def test_a_column_reads_the_same_whatever_stands_beside_it(rows):
+    """Neighbours share one vocabulary, but each has its own spellings, unit and order of dates."""
+    pools = [
+        *(["Male", "male", "Female"], ["MALE", "NA"], ["1", "2.5", "NA", "?"], ["1", "-", "na"]),
+        *(
+            ["$1", "$2.50", "€3", "$4"],
+            ["€3", "€5"],
+            ["1/2/2024", "13/2/2024"],
+            ["1/2/2024", "1/13/2024"],
+        ),
+        *([f"{at} kg" for at in range(rows)], [f"note {at}" for at in range(rows)]),
+    ]
+    columns = [[f"c{at}", *islice(cycle(pool), rows)] for at, pool in enumerate(pools * 2)]
+
+    def fields_of(columns):
+        lines = zip(*columns, ["y", *"01" * (rows // 2)], strict=True)
+        choices = Choices(header=1)
+        source = open_source("\n".join(map(",".join, lines)).encode(), "", choices)
+        return preview_of(source, choices).fields
+
+    for column, together in zip(columns, fields_of(columns), strict=False):
+        alone = fields_of([column])[0]
+        assert (together.kind, together.categories) == (alone.kind, alone.categories)
+        assert list(map(vars, together.notes)) == list(map(vars, alone.notes))
+        np.testing.assert_array_equal(together.values, alone.values)
