@@ -13,8 +13,9 @@ from boostscope.problem import Problem
 from boostscope.runs.likeness import likeliest_run
 from boostscope.runs.links import Link
 from boostscope.runs.settings import PAGE_SETTINGS, read_value, write_value
+from boostscope.story.model import COLUMNS, MODEL, UP_TO
 from boostscope.story.model.case import CASE, VALUES, row_named, untyped_case
-from boostscope.story.model.imported import COLUMNS, MODEL, UP_TO, imported_in, subject_of
+from boostscope.story.model.imported import imported_in, subject_of
 from boostscope.story.model.view import View
 
 

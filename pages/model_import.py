@@ -19,7 +19,8 @@ from boostscope.problem import Problem
 from boostscope.runs.imported import MOST_CLASSES, MOST_FEATURES, import_model, models_of
 from boostscope.runs.links import Link
 from boostscope.runs.run import Run
-from boostscope.story.model.imported import MODEL, imported_in
+from boostscope.story.model import MODEL
+from boostscope.story.model.imported import imported_in
 from boostscope.wording import text
 
 MENU, CHOICE, UPLOADS = "model_menu", "model_choice", "model_uploads"

@@ -10,9 +10,10 @@ from boostscope.pages import address
 from boostscope.pages.components import component
 from boostscope.pages.language import chosen_language, language_switch, speak_visitors_language
 from boostscope.pages.training_progress import train_with_progress
-from boostscope.runs.links import run_query
+from boostscope.runs.links import Link, run_query
 from boostscope.runs.shelves import AbsentFileError
 from boostscope.story.books import BOOK_MODULES
+from boostscope.story.model import IMPORT_PARAMETERS, MODEL
 from boostscope.wording import text
 
 HOME = "walkthrough"
@@ -28,6 +29,7 @@ PAGES = (
 )
 AWAITED = "awaited_link"
 WANTED = "wanted_page"
+LAST_MODEL = "last_model"
 
 
 def content_of(name: str) -> Callable[[], None]:
@@ -68,12 +70,25 @@ def ask_for_file(problem: AbsentFileError) -> None:
     import_module("boostscope.pages.data").show(awaited=st.query_params["data"].strip().lower())
 
 
-def page_links(pages: Mapping[str, st.Page], name: str, query: Mapping[str, str]) -> None:
+def model_left_open(name: str, link: Link) -> dict[str, str]:
+    """An imported model stays open, whatever page the tab turns to, until it is closed."""
+    table = link.run.table.name
+    if name == "model" or (MODEL in link.own and LAST_MODEL not in st.session_state):
+        own = {key: link.own[key] for key in IMPORT_PARAMETERS if key in link.own}
+        st.session_state[LAST_MODEL] = table, own
+    its_table, own = st.session_state.get(LAST_MODEL, (table, {}))
+    # What was chosen for one table does not hold for another.
+    return {key: value for key, value in own.items() if key == MODEL or table == its_table}
+
+
+def page_links(pages: Mapping[str, st.Page], name: str, link: Link) -> None:
+    # Each link takes the run along, so that the pages show the same model.
+    query, imported = run_query(link.run) | chosen_language(), model_left_open(name, link)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
         st.html('<span class="brand">Boostscope</span>', width="content")
         for other, target in pages.items():
             with st.container(width="content", key="current" if other == name else None):
-                st.page_link(target, query_params=query)
+                st.page_link(target, query_params=query | imported if other == "model" else query)
         st.space("stretch")
         language_switch()
 
@@ -87,19 +102,18 @@ def show_current_page() -> None:
         open_page(*wanted)
 
     try:
-        run = address.link_as_written().run
+        link = address.link_as_written()
     except AbsentFileError as problem:
         ask_for_file(problem)
         return
     if not st.context.is_embedded:
-        # Each link takes the run along, so that the pages show the same model.
-        page_links(pages, name, run_query(run) | chosen_language())
+        page_links(pages, name, link)
 
     # The notice has a place of its own: anything inserted above the player would remount it.
     notice = st.empty()
     if not engine.is_compiled():
         notice.info(text("page.compiling"))
     if name in BOOK_MODULES:
-        train_with_progress(run, notice)
+        train_with_progress(link.run, notice)
     current.run()
     notice.empty()

@@ -10,12 +10,13 @@ from boostscope.runs.memory import remembered
 from boostscope.runs.position import LAST, Position
 from boostscope.story.chapter import Chapter, Jump, Outline
 from boostscope.story.model import (
+    IMPORT_PARAMETERS,
     case,
     scores,
     selection,
     tuning,
 )
-from boostscope.story.model.imported import IMPORT_PARAMETERS, subject_of
+from boostscope.story.model.imported import subject_of
 from boostscope.story.model.stages import STAGES, stages_of, volumes_of
 from boostscope.story.model.subject import Subject
 from boostscope.story.model.view import TREES_A_VOLUME, View

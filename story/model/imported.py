@@ -10,10 +10,8 @@ from boostscope.runs.memory import about, remembered
 from boostscope.runs.pairing import Source, paired_table, sources_for
 from boostscope.runs.shelves import size_of
 from boostscope.story.grown import bytes_of_forest
+from boostscope.story.model import COLUMNS, MODEL, UP_TO
 from boostscope.story.model.subject import Subject, trained_subject
-
-# `columns=order` pairs the table's columns by their order. `upto=best` drops the later rounds.
-MODEL, COLUMNS, UP_TO = IMPORT_PARAMETERS = "model", "columns", "upto"
 
 
 class ImportedSubject(Subject):

@@ -8,7 +8,8 @@ from boostscope.problem import Problem
 from boostscope.runs.pairing import paired_table, sources_for
 from boostscope.runs.position import Focus
 from boostscope.runs.run import Run
-from boostscope.story.model.imported import COLUMNS, UP_TO, ImportedSubject, imported_in
+from boostscope.story.model import COLUMNS, UP_TO
+from boostscope.story.model.imported import ImportedSubject, imported_in
 from boostscope.story.model.view import Page, View, explained
 from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Cells, Grid

@@ -14,7 +14,8 @@ from boostscope.runs.run import Run
 from boostscope.runs.settings import write_value
 from boostscope.runs.trainings import shared_training
 from boostscope.story.grown import model_of
-from boostscope.story.model.imported import COLUMNS, MODEL, ImportedSubject, imported_in
+from boostscope.story.model import COLUMNS, MODEL
+from boostscope.story.model.imported import ImportedSubject, imported_in
 from boostscope.story.model.view import Page, View, explained
 from boostscope.story.numbers import show
 from boostscope.story.panels import Cells, Grid

@@ -11,7 +11,7 @@ from pytest import approx
 from sklearn import metrics
 
 from boostscope.datasets import built_in
-from support.browser_pages import open_page
+from support.browser_pages import open_page, settle
 from support.library import needs_3_4
 from support.scenes import number
 
@@ -197,3 +197,26 @@ def test_a_model_from_elsewhere_opens_predicts_and_replays(app):
     open_page(app, address)
     expect(app.page.get_by_text("needs a model that is not open in this browser")).to_be_visible()
     expect(app.player).to_have_count(0)
+
+
+def follow(app, name):
+    app.page.locator(".st-key-navigation").get_by_role("link", name=name).click()
+    expect(app.page.locator(".st-key-current")).to_have_text(name)
+    settle(app)
+
+
+@needs_3_4
+def test_an_imported_model_stays_open_until_it_is_closed(app, booster):
+    opened(app, "data=pima")
+    upload(app, "mine.ubj", bytes(booster.save_raw()))
+    expect(app.sentence).to_contain_text("mine.ubj is open")
+    for elsewhere in ("Model", "Your data", "Walkthrough"):
+        follow(app, elsewhere)
+        follow(app, "Model")
+        expect(app.sentence).to_contain_text("mine.ubj is open, with 8 features, beside")
+
+    app.page.get_by_role("button", name="Close").click()
+    app.expect_place(stage="curves")
+    follow(app, "Walkthrough")
+    follow(app, "Model")
+    app.expect_place(stage="curves")
