@@ -51,7 +51,6 @@ def prepare_first_screen() -> None:
     from boostscope.story.walkthrough import open_chapter
 
     link = read_link({})
-    batch_of(open_chapter(link), link, alone=True)
     batch_of(open_chapter(link), link)
     # The libraries' objects stay for good, so the garbage collector need not look at them again.
     gc.freeze()

@@ -1,6 +1,7 @@
 """A visitor without a browser: Streamlit's own protocol, and the requests that the player makes."""
 
 import json
+import math
 import time
 from contextlib import asynccontextmanager
 from urllib.parse import urlencode
@@ -11,8 +12,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-# As in player.js.
-STEPS_AHEAD = 5
+# As in ahead.js.
+STEPS_A_BLOCK, READING_REACH, HURRYING_REACH, HURRIED_SECONDS = 6, 2, 9, 0.5
 SETTINGS = {
     "max_depth": [2, 3, 4],
     "eta": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1],
@@ -94,12 +95,13 @@ class Visitor:
         batch = orjson.loads(self.session.component("host").bytes)["batch"]
         if "content" not in batch:
             self.link = batch["link"]
-            batch = await self.fetch(batch["asked"], **{"one-step": "yes"})
+            batch = await self.fetch(batch["asked"])
         self.start_run(batch)
         await self.read_ahead()
 
     def start_run(self, batch):
         self.link, self.found = batch["link"], {}
+        self.last_move = time.perf_counter()
         self.step = self.file(batch)
 
     def file(self, batch, known=None):
@@ -116,27 +118,33 @@ class Visitor:
             (await self.http.get(address, headers=headers)).raise_for_status().content
         )
 
-    def places_ahead(self):
-        chapter, index = self.step
-        places = [step["place"] for step in chapter["steps"][index + 1 :][:STEPS_AHEAD]]
-        following = chapter["after"] and len(places) < STEPS_AHEAD
-        return [*places, chapter["after"]["step"]] if following else places
+    async def load(self, place, ahead, known=None):
+        headers = {"known": "model" if known["has_model"] else "outline"} if known else {}
+        self.found[place] = self.file(await self.fetch(place, ahead=str(ahead), **headers), known)
 
-    async def read_ahead(self):
+    async def read_ahead(self, reach=READING_REACH, block=1):
         chapter, index = self.step
-        before = chapter["steps"][index - 1]["place"] if index else chapter["before"]
-        for place in filter(None, [*self.places_ahead(), before]):
-            if place not in self.found:
-                is_here = any(step["place"] == place for step in chapter["steps"])
-                known = {"known": "model" if chapter["has_model"] else "outline"} if is_here else {}
-                self.found[place] = self.file(await self.fetch(place, **known), chapter)
+        places, beyond = [step["place"] for step in chapter["steps"]], index + reach + 1
+        wished = range(len(places))[max(0, index - 1) : math.ceil(beyond / block) * block]
+        while lacking := [at for at in wished if places[at] not in self.found]:
+            await self.load(places[lacking[0]], lacking[-1] - lacking[0] + 1, chapter)
+        following = beyond > len(places) and chapter["after"] and chapter["after"]["step"]
+        for place in (following, index == 0 and chapter["before"]):
+            if place and place not in self.found:
+                await self.load(place, STEPS_A_BLOCK)
 
     async def next(self):
         """False at the end of the run."""
-        if not (ahead := self.places_ahead()):
+        chapter, index = self.step
+        if index + 1 < len(chapter["steps"]):
+            self.step = self.found[chapter["steps"][index + 1]["place"]]
+        elif chapter["after"]:
+            self.step = self.found[chapter["after"]["step"]]
+        else:
             return False
-        self.step = self.found[ahead[0]]
-        await self.read_ahead()
+        before, self.last_move = self.last_move, time.perf_counter()
+        is_hurried = self.last_move - before < HURRIED_SECONDS
+        await self.read_ahead(HURRYING_REACH if is_hurried else READING_REACH, STEPS_A_BLOCK)
         return True
 
     async def change_setting(self):
@@ -148,7 +156,7 @@ class Visitor:
         chapter, index = self.step
         place = chapter["steps"][index]["place"]
         began = time.perf_counter()
-        answer = await self.fetch(place, typed=typed, **{"one-step": "yes"})
+        answer = await self.fetch(place, typed=typed)
         seconds = time.perf_counter() - began
         self.start_run(answer["batch"])
         if typed not in self.link:

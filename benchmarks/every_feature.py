@@ -88,7 +88,7 @@ async def through_the_page(server):
             laps = []
             for turn in range(5):
                 link = f"/player/scenes/{address}&reg_lambda=1.{number}{turn}1"
-                answer = await http.get(link, headers={"one-step": "yes"})
+                answer = await http.get(link)
                 laps.append(answer.raise_for_status().elapsed.total_seconds())
             times[f"Page: {name}"] = np.median(laps)
     return times

@@ -33,8 +33,8 @@ def pima(copies: int) -> Table:
 def steps_for_the_app(run: Run) -> None:
     for number in range(1, run.rounds + 1):
         chapter = chapter_at(run, Position(number))
-        for first in range(0, len(chapter.steps), chapter.steps_a_batch):
-            packed_scenes(chapter, first, chapter.steps_a_batch, Focus())
+        for first in range(0, len(chapter.steps), chapter.most_steps_a_batch):
+            packed_scenes(chapter, first, chapter.most_steps_a_batch, Focus())
 
 
 def timed(work, copies: int):

@@ -55,7 +55,7 @@ def walk(name, table, reading_time):
     times, sizes = [], []
     for step in chapter.steps:
         position = replace(link.position, stage=step.stage, node=step.node, step=step.name)
-        batch, seconds = timed(batch_of, chapter, Link(run, position), alone=True)
+        batch, seconds = timed(batch_of, chapter, Link(run, position))
         times.append(seconds)
         sizes.append(len(batch))
     shown = reading_time, training_time, opening_time, np.median(times), max(times)

@@ -42,7 +42,7 @@ def clean_csv(megabytes):
 def to_first_scene(data):
     table = under_its_fingerprint(read(data, "clean.csv", ALL_ROWS).table)
     link = Link(Run.of(table).changed({"rounds": 10, "max_depth": 6, "tree_method": "hist"}))
-    scene = batch_of(open_chapter(link), link, alone=True)
+    scene = batch_of(open_chapter(link), link)
     FOR_UPLOADS.forget(table)
     return scene
 

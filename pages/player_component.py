@@ -43,11 +43,11 @@ def opening_batch(link: Link) -> bytes:
     link = replace(link, focus=Focus())
     chapter = book(address.current_page()).open_chapter(link)
     try:
-        return batch_of(chapter, link, alone=True)
+        return batch_of(chapter, link)
     except Problem as problem:
         # A step that trains a second run for comparison can fail where the run itself does not.
         address.tell(str(problem))
-        return batch_of(chapter, replace(link, position=Position(link.position.round)), alone=True)
+        return batch_of(chapter, replace(link, position=Position(link.position.round)))
 
 
 def show_player(

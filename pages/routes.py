@@ -3,10 +3,12 @@
 A run is fully described by its link, so a request for scenes needs no session and no rerun.
 """
 
+import re
+from asyncio import get_running_loop
+from concurrent.futures import ThreadPoolExecutor
 from mimetypes import MimeTypes
 
 import streamlit as st
-from anyio import CapacityLimiter, to_thread
 from isal import igzip
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -17,16 +19,17 @@ from boostscope.pages.share_route import run_as_file
 from boostscope.pages.visitor import visitor_in
 from boostscope.player import static_files, static_version
 from boostscope.problem import Problem
+from boostscope.runs.upload_names import is_upload
 from boostscope.wording import language_for, speaking
 
 # Threads take turns at Python, so each more of them only slows the rest. Requests therefore queue
 # in lanes, by whether they are for an upload and whether a learner is waiting: neither reading
 # ahead nor a large table holds up the step that somebody else is looking at.
 LANES = {
-    (False, False): CapacityLimiter(1),
-    (False, True): CapacityLimiter(4),
-    (True, False): CapacityLimiter(2),
-    (True, True): CapacityLimiter(4),
+    (False, False): ThreadPoolExecutor(1),
+    (False, True): ThreadPoolExecutor(4),
+    (True, False): ThreadPoolExecutor(2),
+    (True, True): ThreadPoolExecutor(4),
 }
 # Python's own list: the registry of Windows may call a script plain text.
 KINDS_OF_FILE = MimeTypes()
@@ -43,16 +46,18 @@ def static_path() -> str:
 
 
 async def scenes(request: Request) -> Response:
-    load_product()
-    from boostscope.runs.memory import is_upload
-
     brought = any(is_upload(value.strip().lower()) for value in request.query_params.values())
-    lane = LANES[brought, "one-step" in request.headers]
-    with speaking(language_for(request.query_params.get("lang"))):
-        return await to_thread.run_sync(scenes_in_their_language, request, limiter=lane)
+    lane = LANES[brought, "ahead" not in request.headers]
+    return await get_running_loop().run_in_executor(lane, scenes_in_their_language, request)
 
 
 def scenes_in_their_language(request: Request) -> Response:
+    load_product()
+    with speaking(language_for(request.query_params.get("lang"))):
+        return scenes_for(request)
+
+
+def scenes_for(request: Request) -> Response:
     from boostscope.pages.headline import answer_to
     from boostscope.runs.links import Link, read_link
     from boostscope.runs.shelves import AbsentFileError
@@ -61,10 +66,12 @@ def scenes_in_their_language(request: Request) -> Response:
 
     if (page := request.path_params["page"]) not in BOOK_MODULES:
         return Response(status_code=404)
+    ahead, known = request.headers.get("ahead", "0"), request.headers.get("known", "")
+    if not re.fullmatch("[0-9]{1,4}", ahead):
+        return Response(status_code=400)
 
     def batch_for(link: Link) -> bytes:
-        alone, known = "one-step" in request.headers, request.headers.get("known", "")
-        return batch_of(book(page).open_chapter(link), link, alone=alone, known=known)
+        return batch_of(book(page).open_chapter(link), link, ahead=int(ahead), known=known)
 
     try:
         visitor = visitor_in(request.cookies)

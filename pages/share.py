@@ -3,9 +3,9 @@
 import streamlit as st
 
 from boostscope.pages.components import component
-from boostscope.runs.memory import is_upload
 from boostscope.runs.run import Run
 from boostscope.runs.shelves import OFFERED
+from boostscope.runs.upload_names import is_upload
 from boostscope.wording import messages_in, text
 
 

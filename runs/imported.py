@@ -10,7 +10,7 @@ from boostscope.datasets.table import rows_from
 from boostscope.engine.model_file import SavedModel, read_model_file
 from boostscope.problem import Problem
 from boostscope.runs import shelves
-from boostscope.runs.memory import UPLOAD_PREFIX
+from boostscope.runs.upload_names import UPLOAD_PREFIX
 
 MOST_FEATURES, MOST_CLASSES = 10_000, 100
 LONGEST_TITLE = 60

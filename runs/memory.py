@@ -11,10 +11,10 @@ from typing import Any, ParamSpec, TypeVar, cast
 from cachetools import LRUCache
 
 from boostscope.datasets import Table
+from boostscope.runs.upload_names import is_upload
 from boostscope.wording import LANGUAGE
 
 MEGABYTE = 2**20
-UPLOAD_PREFIX = "file-"
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -46,10 +46,6 @@ class Budget:
 
 # Apart, so that a large upload cannot push a whole class's runs out.
 FOR_BUILT_IN, FOR_UPLOADS = Budget(384), Budget(1536)
-
-
-def is_upload(name: str) -> bool:
-    return name.startswith(UPLOAD_PREFIX)
 
 
 def table_in(subject: Any) -> Table:

@@ -13,7 +13,8 @@ import orjson
 
 from boostscope.datasets import BUILT_IN_NAMES, Table, built_in
 from boostscope.problem import Problem
-from boostscope.runs.memory import FOR_UPLOADS, MEGABYTE, UPLOAD_PREFIX, is_upload
+from boostscope.runs.memory import FOR_UPLOADS, MEGABYTE
+from boostscope.runs.upload_names import UPLOAD_PREFIX, is_upload
 
 UPLOAD_MEGABYTES = 512
 UPLOADS_A_VISITOR = 5

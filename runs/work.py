@@ -8,8 +8,9 @@ from bisect import bisect_left
 import numpy as np
 
 from boostscope.problem import Problem
-from boostscope.runs.memory import about, is_upload, remembered
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.run import Run
+from boostscope.runs.upload_names import is_upload
 
 MOST_WORK = 120_000_000_000
 # In all of a run's trees. It is what 500 full trees of depth 12 have.

@@ -23,21 +23,19 @@ def heading_of(link: Link) -> dict[str, object]:
     }
 
 
-def batch_of(chapter: Chapter, link: Link, *, alone: bool = False, known: str = "") -> bytes:
-    """The batch with the link's position. `alone` packs only that step, to draw it soonest.
+def batch_of(chapter: Chapter, link: Link, *, ahead: int = 0, known: str = "") -> bytes:
+    """The step at the link's position or, for a player that reads `ahead`, that many from there on.
 
     `known` names what the player has of this chapter already: its "outline", or its "model" too.
     Both grow with the tree.
     """
     index = chapter.locate(link.position)
     focused = link.focus != Focus()
-    count = 1 if alone or focused else chapter.steps_a_batch
+    first, count = chapter.batch_from(index, ahead) if ahead and not focused else (index, 1)
     batch = heading_of(link) | {
         "index": index,
         "focused": focused,
-        "content": orjson.Fragment(
-            packed_scenes(chapter, index - index % count, count, link.focus, known)
-        ),
+        "content": orjson.Fragment(packed_scenes(chapter, first, count, link.focus, known)),
     }
     return orjson.dumps(batch)
 

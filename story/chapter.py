@@ -50,7 +50,7 @@ class Outline:
 
 
 class Chapter(ABC):
-    steps_a_batch = 8
+    most_steps_a_batch = 16
 
     def __init__(
         self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]
@@ -88,6 +88,10 @@ class Chapter(ABC):
             for place, step, next_stage in zip(self.places, self.steps, following, strict=True)
         ]
 
+    def batch_from(self, index: int, wished: int) -> tuple[int, int]:
+        """The first step and the number of steps to send to a player that reads ahead."""
+        return index, min(wished, self.most_steps_a_batch, len(self.steps) - index)
+
     def scene(self, index: int, focus: Focus | None = None) -> Scene:
         return self.steps[index].build(focus or Focus())
 
@@ -96,6 +100,8 @@ class Chapter(ABC):
 
     def locate(self, position: Position) -> int:
         """The step at a position or, where new settings have removed it, the nearest one."""
+        if position.step and (place := position.query) in self.places:
+            return self.places.index(place)
         indices = range(len(self.steps))
         in_stage = [at for at in indices if self.steps[at].stage == position.stage] or indices
         if position.step == LAST:

@@ -1,6 +1,8 @@
 // Keeps the scenes of one run, and asks for those that it does not have yet.
 // A place is a query string such as "round=2&stage=splits&node=L"; only Python reads it.
 
+import { STEPS_A_BLOCK } from "./ahead.js";
+
 export class Library {
   constructor(request) {
     this.request = request;
@@ -42,14 +44,14 @@ export class Library {
     return this.found.get(place);
   }
 
-  // A step that the learner is waiting for comes `alone`, which is quicker than a whole batch.
-  async load(place, alone = false) {
+  // A step that the learner is waiting for comes alone. `ahead` counts those of a batch to come.
+  async load(place, ahead = 0) {
     if (this.found.has(place)) return this.found.get(place);
     if (!this.pending.has(place)) {
       // A chapter's outline and its tree need to travel only once.
       const chapter = this.chapterAt.get(place);
       const known = chapter && (chapter.model ? "model" : "outline");
-      const arrival = this.request(place, alone, known).then((batch) => this.found.set(place, this.add(batch, chapter)));
+      const arrival = this.request(place, ahead, known).then((batch) => this.found.set(place, this.add(batch, chapter)));
       this.pending.set(place, arrival);
     }
     try {
@@ -60,17 +62,29 @@ export class Library {
     return this.found.get(place);
   }
 
-  // Loads the places one after another, until a newer wish list takes over.
+  // Loads the places in their order. A newer wish list takes over after the batch that is on its way.
   async readAhead(places) {
     this.wishes = places;
-    for (const place of places) {
-      if (this.wishes !== places) return;
+    if (this.isReading) return;
+    this.isReading = true;
+    const lacking = () => this.wishes.find((place) => !this.found.has(place));
+    for (let place = lacking(); place; place = lacking()) {
       // A failure here is met again, and shown, when the learner really goes there.
-      await this.load(place).catch(() => this.rest());
+      await this.load(place, this.wishedFrom(place)).catch(() => this.rest());
     }
+    this.isReading = false;
+  }
+
+  // How many steps in a row are worth fetching from this place on.
+  wishedFrom(first) {
+    const places = this.chapterAt.get(first)?.steps.map(({ place }) => place);
+    if (!places) return STEPS_A_BLOCK;
+    const onward = places.slice(places.indexOf(first));
+    const end = onward.findIndex((place) => !this.wishes.includes(place));
+    return (end < 0 ? onward : onward.slice(0, end)).findLastIndex((place) => !this.found.has(place)) + 1;
   }
 
   rest() {
-    this.wishes = null;
+    this.wishes = [];
   }
 }

@@ -1,6 +1,7 @@
 // The player: knows which step is on screen and how to get to another.
 // It holds no boosting arithmetic and no wording. Both arrive in the batches.
 
+import { Lookout } from "./ahead.js";
 import { Controls } from "./controls.js";
 import { button, html } from "./dom.js";
 import { Glossary } from "./help/glossary.js";
@@ -10,15 +11,13 @@ import { Library } from "./library.js";
 import { Stage } from "./stage.js";
 
 const MILLISECONDS_A_MOVE = { step: 3500, stage: 2500, tree: 700 };
-const STEPS_AHEAD = 6;
-const STEPS_IN_SCRUBBING_REACH = 320;
 const BREATH_MILLISECONDS = 40;
 const WAIT_MILLISECONDS = 400;
 
 export class Player {
-  // The host has request(link, place, alone, known) for a batch, onStep(link), act(request) and help().
+  // The host has request(link, place, ahead, known) for a batch, onStep(link), act(request) and help().
   constructor(parent, host) {
-    Object.assign(this, { host, pace: "step", playing: false, lifetime: new AbortController() });
+    Object.assign(this, { host, pace: "step", playing: false, lookout: new Lookout(), lifetime: new AbortController() });
     // For listeners outside the player, which would otherwise keep it and its scenes for good.
     this.signal = this.lifetime.signal;
     this.stage = new Stage(this);
@@ -70,6 +69,7 @@ export class Player {
     this.library?.rest();
     this.library = new Library((...wish) => this.host.request(batch.link, ...wish));
     Object.assign(this, { link: batch.link, table: batch.table });
+    this.lookout.notice(0);
     const step = this.library.add(batch);
     if (this.step && !sameTable) this.root.focus({ preventScroll: true });
     if (sameTable && batch.asked !== this.place) {
@@ -87,7 +87,7 @@ export class Player {
     const ticket = Symbol();
     Object.assign(this, { ticket, place });
     try {
-      const step = this.library.find(key) ?? (await this.waitFor(this.library.load(key, true)));
+      const step = this.library.find(key) ?? (await this.waitFor(this.library.load(key)));
       if (this.ticket !== ticket) return;
       this.ticket = null;
       // The learner may have left for another page meanwhile.
@@ -136,19 +136,12 @@ export class Player {
   }
 
   readAhead() {
-    const { chapter, index } = this.step;
-    const places = chapter.steps.map(({ place }) => place);
-    const near = [this.neighbour(1), ...places.slice(index, index + STEPS_AHEAD), this.neighbour(-1)];
-    if (index + STEPS_AHEAD >= places.length || this.pace !== "step") near.push(chapter.after?.[this.pace]);
-    if (this.pace === "stage") near.push(...chapter.steps.filter(({ ends_stage }) => ends_stage).map(({ place }) => place));
-    // Only a learner who reaches for the scrubber needs the whole chapter.
-    if (this.controls.scrubber.matches(":hover, :focus")) {
-      near.push(...places.slice(Math.max(0, index - STEPS_IN_SCRUBBING_REACH / 2)).slice(0, STEPS_IN_SCRUBBING_REACH));
-    }
-    const { library } = this;
-    library.readAhead(near.filter(Boolean));
+    const { library, lookout, step, pace } = this;
+    const next = this.neighbour(1);
+    const around = lookout.placesAround(step, pace, this.controls.scrubber.matches(":hover, :focus"));
+    library.readAhead([pace !== "step" && next, ...around, this.neighbour(-1)].filter(Boolean));
     clearTimeout(this.breath);
-    this.breath = setTimeout(() => this.stage.prepare(library.find(near[0])), BREATH_MILLISECONDS);
+    this.breath = setTimeout(() => this.stage.prepare(library.find(next)), BREATH_MILLISECONDS);
   }
 
   // The place one move away at the current pace, if there is one.
@@ -164,6 +157,7 @@ export class Player {
 
   // Moves queue up, so a click made while a batch is on its way still counts.
   move(direction) {
+    this.lookout.notice(direction);
     const makeMove = () => {
       const place = this.neighbour(direction);
       this.arrival = place && this.go(place);
@@ -175,6 +169,7 @@ export class Player {
   }
 
   jump(place) {
+    this.lookout.notice(0);
     this.stage.dialog.close();
     this.arrival = this.go(place);
   }

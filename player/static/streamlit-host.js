@@ -34,7 +34,6 @@ const fonts = [`600 1em ${pageFont}`, "1em KaTeX_Main", "bold 1em KaTeX_Main", "
 fonts.push(...[1, 2, 3].map((size) => `1em KaTeX_Size${size}`));
 await Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 
-const ONE_STEP = { "one-step": "yes" };
 const WIDGET = ":is(button, input, select, textarea, label):not(.boostscope *, .headline *)";
 const PAGE_LINK = ".st-key-navigation a";
 
@@ -86,8 +85,8 @@ class Host {
     return Boolean(this.heard) && this.heard !== this.player.link;
   }
 
-  request(link, place, alone, known) {
-    return request(this, link, place, { ...(alone && ONE_STEP), ...(known && { known }) });
+  request(link, place, ahead, known) {
+    return request(this, link, place, { ...(ahead && { ahead }), ...(known && { known }) });
   }
 
   async help() {
@@ -108,7 +107,7 @@ class Host {
     this.unheard = null;
     this.latest = batch;
     if (player.has(batch)) return;
-    const whole = batch.content ? batch : await request(this, batch.link, batch.asked, ONE_STEP, batch.language).catch(() => null);
+    const whole = batch.content ? batch : await request(this, batch.link, batch.asked, {}, batch.language).catch(() => null);
     if (!whole || this.latest !== batch) return;
     player.open(whole);
     if (overtaken) shortcuts.headline.send(overtaken);
@@ -118,7 +117,7 @@ class Host {
   async change(typed, isWanted) {
     const { player } = this;
     const { link } = player;
-    const answer = player.waitFor(request(this, link, player.place, { ...ONE_STEP, typed: new URLSearchParams(typed) }));
+    const answer = player.waitFor(request(this, link, player.place, { typed: new URLSearchParams(typed) }));
     const { batch, messages, ...rest } = await answer.catch(({ reason }) => ({ messages: [reason ?? player.step.chapter.labels.offline] }));
     if (!isWanted() || !player.root.isConnected) return undefined;
     if (player.link !== link) return this.change(typed, isWanted);
@@ -138,7 +137,8 @@ class Host {
     const link = event.target.closest?.(PAGE_LINK);
     if (link && this.changed && this.changed.link === this.player.link) {
       // Each link takes the run along, and Streamlit's may still have the old one.
-      link.search = withKeptParameters(this.changed.run);
+      const imported = link.search.match(/(?<=[?&])(model|columns|upto)=[^&]*/g) ?? [];
+      link.search = withKeptParameters([this.changed.run, ...imported].join("&"));
       if (event.type !== "click") return;
       event.stopPropagation();
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -35,7 +35,7 @@ class ModelChapter(Chapter):
         self.stage_names = stages_of(view.subject)
         self.volumes = volumes_of(view.subject, self.stage)
         self.pages = self.stage.pages(view)
-        self.steps_a_batch = min(len(self.pages), self.stage.steps_a_batch)
+        self.most_steps_a_batch = self.stage.most_steps_a_batch
         # Scenes of a visitor's own model are cached with it, and go when it does.
         self.filed_under = view.subject.table
         steps = [Step(name, page.name, page.build) for page in self.pages]

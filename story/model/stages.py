@@ -28,7 +28,7 @@ class Stage:
     suits: Callable[[Subject], object] = lambda _: True
     by_class: bool = False
     by_tree: bool = False
-    steps_a_batch: int = 8
+    most_steps_a_batch: int = 8
 
 
 def is_imported(subject: Subject) -> bool:
@@ -45,7 +45,7 @@ STAGES = {
     "trees": Stage(trees.pages, lambda subject: subject.model.trees, by_class=True, by_tree=True),
     "row": Stage(prediction.pages, by_class=True, by_tree=True),
     # One row's values must not wait for the whole table's.
-    "shap": Stage(shap.pages, by_class=True, steps_a_batch=1),
+    "shap": Stage(shap.pages, by_class=True, most_steps_a_batch=1),
     "replay": Stage(replay.pages, lambda subject: is_imported(subject) and subject.parts),
 }
 

@@ -10,7 +10,6 @@ from boostscope.runs.links import Link
 from boostscope.runs.memory import remembered
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run
-from boostscope.runs.settings import MOST_PAGE_ROUNDS
 from boostscope.story.chapter import Chapter, Jump, Outline
 from boostscope.story.numbers import show
 from boostscope.story.panels import Panel
@@ -47,9 +46,6 @@ def common_metric(runs: tuple[Run, ...]) -> str | None:
 
 
 class PlaygroundChapter(Chapter):
-    # Every step comes in one answer, so that scrubbing asks for nothing.
-    steps_a_batch = MOST_PAGE_ROUNDS + 1
-
     def __init__(self, runs: tuple[Run, ...]) -> None:
         self.runs, metric = runs, common_metric(runs)
         self.fits = {side: Fit(run, metric) for side, run in zip(SIDES, runs, strict=False)}
@@ -76,6 +72,10 @@ class PlaygroundChapter(Chapter):
             # The advice on a pair speaks of the whole run.
             wanted = self.rounds if self.pair else ROUNDS_AT_FIRST_SIGHT
         return min(wanted, self.rounds)
+
+    def batch_from(self, index: int, wished: int) -> tuple[int, int]:
+        """Every step comes in one answer, so that scrubbing asks for nothing."""
+        return 0, len(self.steps)
 
     def has(self, position: Position) -> bool:
         return position.round <= self.rounds

@@ -196,6 +196,6 @@ def test_a_models_scenes_are_not_kept_among_the_shared_results():
     link = link_of(f"data=pima&{imported(trained_on('pima', objective='binary:logistic'))}")
     before = set(FOR_BUILT_IN.results)
     chapter = open_chapter(link)
-    batch_of(chapter, link)
+    batch_of(chapter, link, ahead=8)
     assert not [key for key in set(FOR_BUILT_IN.results) - before if "ModelChapter" in repr(key[1])]
     assert [key for key in FOR_UPLOADS.results if repr(chapter.key) in repr(key[1])]

@@ -144,7 +144,7 @@ def test_a_bad_comparison_is_refused_by_name(own):
 
 def test_the_largest_run_comes_in_one_batch_of_bounded_size():
     link = Link(run_on("spiral", size=600, noise=1.0, max_depth=12, rounds=MOST_PAGE_ROUNDS))
-    batch = batch_of(open_chapter(link), link)
+    batch = batch_of(open_chapter(link), link, ahead=8)
     assert len(orjson.loads(batch)["content"]["scenes"]) == MOST_PAGE_ROUNDS + 1
     assert len(batch) < 5_000_000
 
@@ -179,7 +179,7 @@ def test_any_settings_give_whole_scenes(seed):
     shared = varied(run_on(chance.choice(list(SHAPES))), CHOICES)
     own = {"objective": shared.table.objectives, **OWN_CHOICES}
     link = link_to(tuple(varied(shared, own) for _ in range(chance.choice([1, 2]))))
-    content = orjson.loads(batch_of(open_chapter(link), link))["content"]
+    content = orjson.loads(batch_of(open_chapter(link), link, ahead=8))["content"]
     assert len(content["scenes"]) == len(content["chapter"]["steps"]) > 1
     for scene in content["scenes"]:
         sentence = scene["sentence"].format_map(scene["values"])

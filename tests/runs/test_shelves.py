@@ -57,7 +57,7 @@ def test_an_offered_table_is_everyones_first_screen():
 
 def test_a_dropped_upload_leaves_nothing_behind():
     link = read_link({"data": shelves.keep("ann", own_table()).name}, visitor="ann")
-    batch_of(open_chapter(link), link)
+    batch_of(open_chapter(link), link, ahead=8)
     targets = weakref.ref(link.run.table.training.y)
     del link
     for shift in range(shelves.UPLOADS_A_VISITOR):

@@ -3,9 +3,9 @@ import pytest
 
 from boostscope.runs.links import read_link
 from boostscope.runs.position import Focus
-from boostscope.story.batches import packed_scenes
+from boostscope.story.batches import batch_of, packed_scenes
 from boostscope.story.pictures.tree_drawing import draw_tree
-from boostscope.story.walkthrough import WalkthroughChapter
+from boostscope.story.walkthrough import WalkthroughChapter, open_chapter
 
 
 class ContestedChapter(WalkthroughChapter):
@@ -27,3 +27,14 @@ def test_the_tree_travels_at_most_once_whichever_thread_drew_it(known):
     assert {scene["panels"][0] for scene in plain["scenes"]} == {plain["model"]}
     assert (plain["panels"][plain["model"]] is None) == (known == "model")
     assert (plain["chapter"] is None) == bool(known)
+
+
+@pytest.mark.parametrize(
+    ("place", "ahead", "count"),
+    [({}, 0, 1), ({}, 5, 5), ({}, 9999, 16), ({"row": "1"}, 5, 1), ({"step": "last"}, 5, 1)],
+)
+def test_a_batch_begins_at_its_place_and_is_bounded(place, ahead, count):
+    link = read_link({"data": "students", "stage": "splits" if not place else ""} | place)
+    batch = orjson.loads(batch_of(open_chapter(link), link, ahead=ahead))
+    assert batch["content"]["first"] == batch["index"]
+    assert len(batch["content"]["scenes"]) == count

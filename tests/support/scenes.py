@@ -54,8 +54,8 @@ def check_chapter(run, round_number, class_number=1):
 def check_steps(chapter):
     """Packs every step, and checks that the player would find all that it looks up."""
     assert len(set(chapter.places)) == len(chapter.places)
-    for first in range(0, len(chapter.steps), chapter.steps_a_batch):
-        packed = packed_scenes(chapter, first, chapter.steps_a_batch, Focus())
+    for first in range(0, len(chapter.steps), chapter.most_steps_a_batch):
+        packed = packed_scenes(chapter, first, chapter.most_steps_a_batch, Focus())
         batch = orjson.loads(packed)
         for place, scene in zip(chapter.places[first:], batch["scenes"], strict=False):
             check_scene(scene, [batch["panels"][at] for at in scene["panels"]], place)

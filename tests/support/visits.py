@@ -19,7 +19,7 @@ VIEWS += ["edits"]
 
 
 def check_batch(chapter, link):
-    content = orjson.loads(batch_of(chapter, link, alone=True))["content"]
+    content = orjson.loads(batch_of(chapter, link))["content"]
     (scene,) = content["scenes"]
     for panel in content["panels"]:
         if panel["kind"] == "chart":

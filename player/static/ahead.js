@@ -1,0 +1,30 @@
+// Chooses the steps to fetch before the learner asks for them. A changed setting makes all of them
+// useless, and the server has built each one. So it looks far ahead only for someone in a hurry.
+
+// Steps come in blocks, which are the same for all who go through one run.
+export const STEPS_A_BLOCK = 6;
+const REACH = { reading: 2, hurrying: 9 };
+const HURRIED_MILLISECONDS = 500;
+const STEPS_IN_SCRUBBING_REACH = 160;
+
+export class Lookout {
+  // `direction` is 1 for Next, -1 for Back, and 0 for a jump or a new run.
+  notice(direction) {
+    const now = performance.now();
+    this.reach = direction && now - this.lastMove < HURRIED_MILLISECONDS ? REACH.hurrying : REACH.reading;
+    Object.assign(this, { direction, lastMove: now });
+  }
+
+  placesAround({ chapter, index }, pace, isScrubbing) {
+    const { direction, reach } = this;
+    const places = chapter.steps.map(({ place }) => place);
+    const between = (first, end) => places.slice(Math.max(0, first), end);
+    const inBlocks = (at, round) => round(at / STEPS_A_BLOCK) * STEPS_A_BLOCK;
+    const beyond = index + reach + 1;
+    const near = between(direction < 0 ? inBlocks(index - reach, Math.floor) : index - 1, direction > 0 ? inBlocks(beyond, Math.ceil) : beyond);
+    const next = (beyond > places.length || pace !== "step") && chapter.after?.[pace];
+    const stops = chapter.steps.filter(({ ends_stage }) => ends_stage && pace === "stage").map(({ place }) => place);
+    const scrubbed = isScrubbing ? between(index - STEPS_IN_SCRUBBING_REACH, index + STEPS_IN_SCRUBBING_REACH) : [];
+    return [...(pace === "step" ? near : []), next, ...stops, ...scrubbed];
+  }
+}
