@@ -20,7 +20,7 @@ def library_settings(run: Run) -> dict[str, object]:
         name: getattr(params, name)
         for name, setting in engine.SETTINGS.items()
         if name not in OURS_ONLY
-        and setting.applies(params)
+        and run.applies(name)
         and (name in ALWAYS_SHOWN or run[name] != setting.default)
     }
     if params.booster == "gblinear":

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from boostscope.problem import Problem
 from boostscope.runs.edits import Edit, SplitEdit, read_edits, write_edits
+from boostscope.runs.memory import about, remembered
 from boostscope.runs.position import ALL_PAGES, Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.settings import HEADLINE, PAGE_SETTINGS, read_value, write_value
@@ -56,15 +57,16 @@ class Link:
         return urlencode(self.query, safe=":,")
 
 
+@remembered(about())
 def run_query(run: Run) -> dict[str, str]:
     """The table, the settings in view, and any other that differs from the table's own."""
-    usual = run.usual.values | {"objective": run.table.objectives[0]}
+    values, usual = run.values, run.usual.values | {"objective": run.table.objectives[0]}
     names = [
         name
         for name in PAGE_SETTINGS
-        if run[name] != usual[name] or (name in HEADLINE and run[name] is not None)
+        if values[name] != usual[name] or (name in HEADLINE and values[name] is not None)
     ]
-    query = {"data": run.table.name} | {name: write_value(run[name]) for name in names}
+    query = {"data": run.table.name} | {name: write_value(values[name]) for name in names}
     return query | ({"edits": write_edits(run.edits)} if run.edits else {})
 
 
@@ -109,9 +111,11 @@ def matching(
 ) -> dict[str, str]:
     found = {}
     for name, pattern in patterns.items():
-        if re.fullmatch(pattern, value := query.get(name, "")):
+        if not (value := query.get(name)):
+            continue
+        if re.fullmatch(pattern, value):
             found[name] = value
-        elif value:
+        else:
             problems.append(Problem("problems.bad_place", name=name, value=value))
     return found
 

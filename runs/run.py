@@ -1,7 +1,8 @@
 """The immutable description that determines every number of a run."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,7 +22,7 @@ from boostscope.runs.edits import (
 )
 from boostscope.runs.memory import about, remembered
 from boostscope.runs.row_edits import edited_table
-from boostscope.runs.settings import RUN_SETTINGS, SETTINGS
+from boostscope.runs.settings import RUN_SETTINGS, SETTINGS, withheld
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Run:
     size: int
     noise: float
     missing_share: float
+    # Settings that are kept from `params`, by name and value: see `WAITS_FOR`.
+    waiting: tuple[tuple[str, Any], ...] = ()
     # The learner's own changes to the table and the trees, oldest first.
     edits: tuple[Edit, ...] = ()
 
@@ -55,6 +58,14 @@ class Run:
         if self.early_stopping_rounds and not table.held_out:
             raise Problem("problems.nothing_held_out", table=table.name)
 
+    def __hash__(self) -> int:
+        return self.fingerprint
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Every cache is keyed by a run, so its fifty settings are hashed only once."""
+        return hash(tuple(getattr(self, field.name) for field in fields(self)))
+
     @staticmethod
     @remembered(about())
     def of(table: Table, objective: str = "") -> "Run":
@@ -63,9 +74,12 @@ class Run:
         return assembled(table, defaults | usual_settings(table, objective or table.objectives[0]))
 
     def __getitem__(self, name: str) -> Any:
+        for waiting, value in self.waiting:
+            if waiting == name:
+                return value
         return getattr(self.params if name in engine.SETTINGS else self, name)
 
-    @property
+    @cached_property
     def values(self) -> dict[str, Any]:
         return {name: self[name] for name in SETTINGS}
 
@@ -73,8 +87,9 @@ class Run:
     def usual(self) -> "Run":
         return Run.of(self.table, self.params.objective)
 
+    @remembered(about(), lambda run, values: (run, *values.items()))
     def changed(self, values: Mapping[str, Any]) -> "Run":
-        kept = self.values
+        kept = dict(self.values)
         if values.get("objective", kept["objective"]) != kept["objective"]:
             usual = Run.of(self.table, values["objective"])
             kept |= {name: usual[name] for name in OBJECTIVE_BOUND}
@@ -89,11 +104,11 @@ class Run:
 
     def switched(self, values: Mapping[str, Any]) -> "Run":
         """Like `changed`, but the settings that no longer apply go back to their usual values."""
-        then = SimpleNamespace(table=self.table, **(self.values | dict(values)))
-        idle = [name for name, setting in SETTINGS.items() if not setting.applies(then)]
+        then = self.values | dict(values)
+        idle = idle_settings(self.table, then, SETTINGS)
         usual = self.usual
         # Only the binned methods can grow without a depth limit.
-        if then.tree_method == "exact" and "tree_method" in values and then.max_depth == 0:
+        if values.get("tree_method") == "exact" and then["max_depth"] == 0:
             idle.append("max_depth")
         return self.changed(
             {name: usual[name] for name in idle if name not in OBJECTIVE_BOUND} | dict(values)
@@ -101,7 +116,7 @@ class Run:
 
     def applies(self, name: str) -> bool:
         """Whether a setting has any effect beside the others."""
-        return SETTINGS[name].applies(SimpleNamespace(table=self.table, **self.values))
+        return not idle_settings(self.table, self.values, [name])
 
     def choices(self, name: str) -> tuple[str, ...]:
         """The values of a setting that suit this table."""
@@ -147,6 +162,16 @@ def generated(table: Table, size: int, noise: float, missing_share: float) -> Ta
     return table.generate(size, noise, missing_share)
 
 
+def idle_settings(table: Table, values: dict[str, Any], names: Iterable[str]) -> list[str]:
+    """Those of the names that have no effect beside these values."""
+    defaults = withheld(values)
+    in_effect = SimpleNamespace(table=table, **(values | defaults))
+    return [name for name in names if name in defaults or not SETTINGS[name].applies(in_effect)]
+
+
 def assembled(table: Table, values: Mapping[str, Any]) -> Run:
-    params = engine.Params(**{name: values[name] for name in engine.SETTINGS})
-    return Run(table, params, **{setting.name: values[setting.name] for setting in RUN_SETTINGS})
+    defaults = withheld(values)
+    params = engine.Params(**{name: values[name] for name in engine.SETTINGS} | defaults)
+    waiting = tuple((name, SETTINGS[name].check(values[name])) for name in defaults)
+    own = {setting.name: values[setting.name] for setting in RUN_SETTINGS}
+    return Run(table, params, waiting=waiting, **own)

@@ -29,6 +29,13 @@ RUN_SETTINGS = [
     Setting("noise", float, 0.2, low=0, high=1, applies=is_generated),
     Setting("missing_share", float, 0.0, low=0, high=0.9, applies=is_generated),
 ]
+# The library also drops trees under gbtree, and scales y = 1 under squared error. In a run, these
+# settings wait until the booster or the objective that they are meant for is chosen.
+WAITS_FOR = {
+    "rate_drop": ("booster", "dart"),
+    "one_drop": ("booster", "dart"),
+    "scale_pos_weight": ("objective", "binary:logistic"),
+}
 SETTINGS = engine.SETTINGS | {setting.name: setting for setting in RUN_SETTINGS}
 
 HEADLINE = ("max_depth", "eta", "reg_lambda", "gamma")
@@ -79,6 +86,15 @@ PAGE_SETTINGS = {
 AUTOMATIC = "auto"
 SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 RUN_SPELLINGS = OTHER_SPELLINGS | {"n_estimators": "rounds", "num_boost_round": "rounds"}
+
+
+def withheld(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that are waiting, with the defaults that the engine gets in their place."""
+    return {
+        name: SETTINGS[name].default
+        for name, (other, awaited) in WAITS_FOR.items()
+        if values[other] != awaited
+    }
 
 
 def read_value(name: str, written: str, settings: Mapping[str, Setting]) -> dict[str, object]:

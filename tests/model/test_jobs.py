@@ -40,7 +40,7 @@ def test_a_sweep_scores_as_xgboost_cv_does():
     for outcome, (depth, eta) in zip(
         outcomes, [(1, 0.1), (1, 0.5), (3, 0.1), (3, 0.5)], strict=True
     ):
-        settings = library_settings(replace(run.params, max_depth=depth, eta=eta, rate_drop=0))
+        settings = library_settings(replace(run.params, max_depth=depth, eta=eta))
         theirs = xgboost.cv(
             settings, xgboost.DMatrix(folds.rows.X, folds.rows.y), 5, folds=parts
         ).iloc[-1]
@@ -52,7 +52,7 @@ def test_selection_retrains_each_fold_on_its_own_best_features():
     run = run_of("data=pima&rounds=4")
     _, thresholds, *scores = results_of(SelectionPlan(run, "gain", 3))
     assert thresholds.sizes == [8, 7, 6, 5, 4, 3, 2, 1]
-    settings = library_settings(replace(run.params, rate_drop=0))
+    settings = library_settings(run.params)
     for fold, (rows, out) in enumerate(folds_for(run, [Recipe.of(run)], 3)):
         gains = xgboost.train(settings, xgboost.DMatrix(rows.X, rows.y), 4).get_score(
             importance_type="gain"

@@ -87,6 +87,17 @@ def test_switching_the_method_lets_go_of_what_no_longer_applies():
     assert run.switched({"tree_method": "exact"}) == run_of("")
 
 
+def test_settings_wait_for_the_booster_or_objective_that_they_are_meant_for():
+    plain = run_of("data=students")
+    run = run_of("data=students&rate_drop=1&one_drop=true&scale_pos_weight=3")
+    assert run.params == plain.params
+    assert (run.params.rate_drop, plain["rate_drop"]) == (0, 0.3)
+    assert not any(map(run.applies, ("rate_drop", "skip_drop", "scale_pos_weight", "seed")))
+    assert run_of(run_link(run)) == run
+    assert run.changed({"booster": "dart"}).params.rate_drop == 1
+    assert plain.switched({"booster": "dart"}).params.rate_drop == 0.3
+
+
 def test_pseudo_huber_starts_at_the_median_and_lets_go_of_it_again():
     run = run_of("data=outliers&objective=reg:pseudohubererror")
     assert run["base_score"] == 890
