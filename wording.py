@@ -38,7 +38,7 @@ def written_messages(language: str, file: str) -> dict[str, str]:
     messages: dict[str, str] = {}
     for name, entry in entries.items():
         if isinstance(entry, dict):
-            messages |= {f"{name}.{part}": message for part, message in entry.items()}
+            messages |= {f"{name}.{part}": words for part, words in entry.items()}
         else:
             messages[name] = entry
     return messages
@@ -49,8 +49,8 @@ def read_messages(language: str, file: str) -> dict[str, str]:
     """A translation leaves the formulas out. They are the English ones, with its words put in."""
     words = written_messages(language, "formula_words")
     return {
-        key: TEXT_IN_FORMULA.sub(lambda found: words.get(found[0], found[0]), message)
-        for key, message in written_messages(LANGUAGES[0], file).items()
+        key: TEXT_IN_FORMULA.sub(lambda found: words.get(found[0], found[0]), english)
+        for key, english in written_messages(LANGUAGES[0], file).items()
     } | written_messages(language, file)
 
 
@@ -58,10 +58,15 @@ def messages_in(file: str) -> dict[str, str]:
     return read_messages(LANGUAGE.get(), file)
 
 
+@cache
+def message(language: str, key: str) -> str:
+    file, _, name = key.partition(".")
+    return read_messages(language, file)[name]
+
+
 def template(key: str) -> str:
     """The message `file.name`, with its {slots} still open."""
-    file, _, name = key.partition(".")
-    return messages_in(file)[name]
+    return message(LANGUAGE.get(), key)
 
 
 def has_message(key: str) -> bool:
@@ -71,4 +76,4 @@ def has_message(key: str) -> bool:
 
 def text(key: str, /, **values: object) -> str:
     """The message `file.name`, filled in."""
-    return template(key).format_map(values)
+    return message(LANGUAGE.get(), key).format_map(values)

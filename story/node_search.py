@@ -53,10 +53,11 @@ class NodeSearch:
             return bool(self.features)
         return any(len(self.scan(int(at)).real) for at in self.view.replay.features(self.node))
 
-    def best_gain(self, feature: int) -> float:
-        """In the run's notation; NaN if the feature has no candidate that is allowed."""
-        gain = self.top_gains.get(feature, -np.inf)
-        return np.nan if gain == -np.inf else float(self.view.shown_gains(self.node, gain))
+    def best_gains(self, features: list[int]) -> list[float]:
+        """In the run's notation; NaN for a feature that has no candidate that is allowed."""
+        gains = np.array([self.top_gains.get(feature, -np.inf) for feature in features])
+        gains[gains == -np.inf] = np.nan
+        return list(self.view.shown_gains(self.node, gains).tolist())
 
     @cached_property
     def ranking(self) -> list[int]:

@@ -1,7 +1,7 @@
 """How numbers are written. The player formats nothing: every digit on screen comes from here."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import SupportsFloat
 
 import numpy as np
@@ -32,13 +32,17 @@ def typeset(digits: str) -> str:
 
 
 def decimals_for(size: float) -> int:
-    decimals = SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
-    return decimals if decimals > FEWEST_DECIMALS else FEWEST_DECIMALS
+    return max(FEWEST_DECIMALS, SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size)))
 
 
 def show(number: SupportsFloat) -> str:
     """Four digits and at least two decimals. Trailing zeros stay only on a rounded number."""
-    value = float(number)
+    return digits_of(float(number))
+
+
+# Neighbouring steps, and runs that differ in one setting, show mostly the same numbers.
+@lru_cache(maxsize=2**14)
+def digits_of(value: float) -> str:
     size = abs(value)
     if not PLAIN_SIZES[0] <= size < PLAIN_SIZES[1]:
         return typeset(f"{value + 0.0:.3g}") if math.isfinite(value) else NO_NUMBER
@@ -53,16 +57,17 @@ def show(number: SupportsFloat) -> str:
 
 
 def show_each(values: ArrayLike) -> list[str]:
-    return [show(value) for value in np.asarray(values).tolist()]
+    return list(map(digits_of, np.asarray(values, dtype=np.float64).tolist()))
 
 
 def show_signed(number: SupportsFloat) -> str:
     return f"+{show(number)}" if float(number) > 0 else show(number)
 
 
+@lru_cache(maxsize=2**10)
 def show_setting(number: float) -> str:
     """A setting as it was typed."""
-    return typeset(f"{number:.8g}")
+    return typeset(f"{number + 0.0:.8g}")
 
 
 def show_cell(value: np.float32) -> str:
@@ -78,9 +83,8 @@ def show_thresholds(thresholds: ArrayLike, sorted_values: NDArray[np.float32]) -
     """Each threshold in few digits, but enough to part the values just as the engine does."""
     exact = np.asarray(thresholds, dtype=np.float32)
     short = [f"{value:.6g}" for value in exact.tolist()]
-    misleads = np.searchsorted(sorted_values, np.array(short, dtype=np.float32)) != (
-        np.searchsorted(sorted_values, exact)
-    )
+    as_read = np.array(short, dtype=np.float32)
+    misleads = sorted_values.searchsorted(as_read) != sorted_values.searchsorted(exact)
     return [
         show_cell(exact[at]) if misleading or "e" in digits else typeset(digits)
         for at, (digits, misleading) in enumerate(zip(short, misleads.tolist(), strict=True))
@@ -164,9 +168,14 @@ class NumberColumn:
 
 def count_of(noun: str, count: int) -> str:
     """Such as "1 row" or "12 rows"."""
-    return counts_of(noun, [count])[0]
+    return counted(template(f"counts.{noun}.{'one' if count == 1 else 'many'}"), count)
 
 
 def counts_of(noun: str, counts: list[int]) -> list[str]:
     one, many = template(f"counts.{noun}.one"), template(f"counts.{noun}.many")
-    return [(one if count == 1 else many).replace("{count}", f"{count:,}") for count in counts]
+    return [counted(one if count == 1 else many, count) for count in counts]
+
+
+@lru_cache(maxsize=2**11)
+def counted(words: str, count: int) -> str:
+    return words.replace("{count}", f"{count:,}")

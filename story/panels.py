@@ -43,8 +43,8 @@ class Mark(Linked):
 def coordinates(values: ArrayLike) -> NDArray[np.floating]:
     """Float32 halves a batch's size, and is used wherever it can hold the values."""
     wide = np.array(values, dtype=np.float64, ndmin=1, order="C")
-    largest = abs(wide.item()) if wide.size == 1 else np.fmax.reduce(np.abs(wide), initial=0)
-    return wide if largest > 1e30 or 0 < largest < 1e-30 else wide.astype(np.float32)
+    squares = np.vdot(wide, wide)
+    return wide.astype(np.float32) if squares == 0 or 1e-60 < squares < 1e60 else wide
 
 
 @dataclass(eq=False)

@@ -102,6 +102,12 @@ class RoundView:
         return NumberColumn(self.replay.h)
 
     @cached_property
+    def wishes(self) -> Values:
+        """The step that each row would take alone: the lowest point of its own parabola."""
+        g, h = self.g.values, self.h.values
+        return np.divide(-g, h, out=np.zeros_like(g), where=(h > 0) & np.isfinite(g))
+
+    @cached_property
     def row_weights(self) -> NumberColumn:
         return NumberColumn(self.replay.row_weights)
 

@@ -24,6 +24,10 @@ def stable_order(values: NDArray[np.float32]) -> Indices:
     return np.sort(keys | np.arange(len(values))) & 0xFFFFFFFF
 
 
+def side_name(left: bool) -> str:
+    return "left" if left else "right"
+
+
 class Scan:
     def __init__(self, view: TreeView, node: int, feature: int, method: str | None = None) -> None:
         self.view = view
@@ -64,7 +68,7 @@ class Scan:
     @cached_property
     def present_left(self) -> Indices:
         """For each candidate, how many of the rows with a value go left."""
-        return np.searchsorted(self.values, self.found.threshold)
+        return self.values.searchsorted(self.found.threshold)
 
     @cached_property
     def rows_left(self) -> Indices:
@@ -79,8 +83,8 @@ class Scan:
         if is_engines and tree.feature[self.node] == self.feature and self.found.best is not None:
             # Rounding can make the library, and so the engine, split off no rows at all.
             parts_rows[self.found.best] = True
-        parting = np.flatnonzero(parts_rows)
-        return parting[np.argsort(self.found.threshold[parting], kind="stable")]
+        (parting,) = parts_rows.nonzero()
+        return parting[self.found.threshold[parting].argsort(kind="stable")]
 
     @cached_property
     def library_gains(self) -> NDArray[np.float64]:
@@ -89,6 +93,11 @@ class Scan:
     @cached_property
     def gains(self) -> NDArray[np.float64]:
         return self.view.shown_gains(self.node, self.library_gains)
+
+    @cached_property
+    def finite_gains(self) -> NDArray[np.float64]:
+        """Where to draw each candidate: one without a gain lies at zero."""
+        return np.where(np.isfinite(self.gains), self.gains, 0)
 
     @cached_property
     def best(self) -> int | None:
@@ -148,7 +157,7 @@ class Scan:
         others = self.side(not self.found.missing_left[candidates[0]])
         if len(others) == 0:
             return np.full(len(candidates), -1)
-        at = np.searchsorted(self.found.threshold[others], self.found.threshold[candidates])
+        at = self.found.threshold[others].searchsorted(self.found.threshold[candidates])
         twins = others[np.minimum(at, len(others) - 1)]
         return np.where(self.present_left[twins] == self.present_left[candidates], twins, -1)
 

@@ -1,6 +1,9 @@
 """One round's tree: its nodes by path, their rows and sums, and their questions in words."""
 
-from functools import cache, cached_property
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property, lru_cache
+from operator import call
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +25,7 @@ from boostscope.story.round_view import Indices, RoundView
 from boostscope.wording import text
 
 ROOT = 0
+Part = TypeVar("Part")
 
 
 class TreeView(RoundView):
@@ -36,7 +40,13 @@ class TreeView(RoundView):
         self.sums = cache(self.tidy_node_sums)
         self.weight = cache(self.find_weight)
         self.similarity = cache(self.find_similarity)
+        self.gain = cache(self.find_gain)
         self.question = cache(self.word_split)
+        self.recent_parts = lru_cache(maxsize=4)(call)
+
+    def shared(self, make: Callable[..., Part], *arguments: Hashable) -> Part:
+        """A part that neighbouring steps both show. It is large, so only the latest are kept."""
+        return cast(Part, self.recent_parts(make, *arguments))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -154,7 +164,7 @@ class TreeView(RoundView):
         values[self.leaves] = [self.leaf_value(leaf) for leaf in self.leaves]
         return NumberColumn(values[self.leaf_of_row])
 
-    def gain(self, node: int) -> float:
+    def find_gain(self, node: int) -> float:
         return float(self.shown_gains(node, self.tree.gain[node]))
 
     def shown_gains(self, node: int, library_gains: ArrayLike) -> NDArray[np.float64]:

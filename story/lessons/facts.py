@@ -4,7 +4,6 @@ import numpy as np
 
 from boostscope.story.lessons.sources import Source
 from boostscope.story.numbers import show
-from boostscope.story.pictures.row_charts import wishes
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.story.scan import Scan
 from boostscope.story.sums import written_sum
@@ -85,5 +84,5 @@ def facts_of(source: Source) -> dict[str, str]:
         return {}
     rows = view.node_rows(source.node)
     numbers = about_node(view, source.node) | (about_tree(view) if view.class_count == 1 else {})
-    numbers["request"] = wishes(view)[source.row]
+    numbers["request"] = view.wishes[source.row]
     return {name: show(number) for name, number in numbers.items()} | terms_of(view, rows)

@@ -10,8 +10,7 @@ from boostscope.story.lessons.facts import Sums, sides_of, terms_of
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells
-from boostscope.story.scan import Scan
-from boostscope.story.stages.thresholds import side_name
+from boostscope.story.scan import Scan, side_name
 from boostscope.story.sums import bracketed
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text

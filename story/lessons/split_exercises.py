@@ -15,10 +15,9 @@ from boostscope.story.node_search import NodeSearch
 from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells, Grid
 from boostscope.story.pictures.grids import feature_column, numbers
-from boostscope.story.scan import Scan
+from boostscope.story.scan import Scan, side_name
 from boostscope.story.stages import your_turn
 from boostscope.story.stages.bins import bin_names
-from boostscope.story.stages.thresholds import side_name
 from boostscope.story.tree_view import ROOT, TreeView
 from boostscope.wording import text
 

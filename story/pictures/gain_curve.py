@@ -11,6 +11,7 @@ from boostscope.story.numbers import show, show_setting
 from boostscope.story.panels import Axis, Boxes, Chart, Labels, Line, Mark, Plot, Points, Shape
 from boostscope.story.pictures.axes import extent, number_axis
 from boostscope.story.pictures.marks import (
+    MOST_POINTS,
     fanned_out,
     level,
     row_points,
@@ -25,7 +26,7 @@ from boostscope.wording import text
 # Shares of the feature's range: spare room at each end, and the tray that holds missing rows.
 SPARE = 0.07
 TRAY = (0.10, 0.27)
-JITTER = 0.2
+JITTERS = np.random.default_rng(0).uniform(-0.2, 0.2, MOST_POINTS)
 MOST_DOTTED_CANDIDATES = 40
 # Rows of one category would hide each other, so they fan out this far to each side.
 CATEGORY_SPREAD = 0.33
@@ -38,8 +39,9 @@ class GainCurve:
         ends = scan.values[:1], scan.values[-1:]
         self.low, self.high = extent(ends[0] - self.spread, ends[1] + self.spread)
         self.rows = thinned(scan.rows)
+        g = scan.view.g.values[self.rows]
         # In a classifier's first tree, g has two values, and the dots would hide each other.
-        self.is_jittered = not scan.view.lettered and len(set(scan.view.g.values[self.rows])) <= 2
+        self.is_jittered = not scan.view.lettered and len(set(g.tolist())) <= 2
 
     def beyond(self, share: float) -> float:
         return self.high + share * (self.high - self.low)
@@ -63,15 +65,16 @@ class GainCurve:
         if self.spread:
             # A binned threshold is the upper category itself; draw it between the two.
             thresholds = np.ceil(thresholds) - 0.5
-        return np.clip(thresholds, self.beyond(-1 - SPARE * 0.8), self.beyond(SPARE * 0.8))
+        return thresholds.clip(self.beyond(-1 - SPARE * 0.8), self.beyond(SPARE * 0.8))
 
+    @cached_property
     def rows_plot(self) -> Plot:
         scan, view = self.scan, self.scan.view
         x = view.rows.X[self.rows, scan.feature].astype(np.float64)
         g = view.g.values[self.rows]
         if self.is_jittered:
             low, high = extent(g)
-            g = g + np.random.default_rng(0).uniform(-JITTER, JITTER, len(g)) * (high - low)
+            g = g + JITTERS[: len(g)] * (high - low)
         # The room at the top is for each side's sums.
         y = number_axis("g", g, margins=(0.2, 0.5) if view.lettered else (0.06, 0.3), most_ticks=5)
         gaps = np.isnan(x)
@@ -141,7 +144,7 @@ class GainCurve:
             marks.append(
                 Points(
                     self.x_of(banned),
-                    np.nan_to_num(scan.gains[banned], posinf=0, neginf=0),
+                    scan.finite_gains[banned],
                     radius=4 if len(banned) <= MOST_DOTTED_CANDIDATES else 2,
                     shape="cross",
                     legend=text("pictures.legends.forbidden"),
@@ -180,7 +183,7 @@ class GainCurve:
         return Chart(
             text("pictures.titles.gain_curve" if has_choice else "pictures.titles.one_threshold"),
             self.x_axis,
-            [self.rows_plot(), self.gain_plot(missing_left, both)],
+            [replace(self.rows_plot), self.gain_plot(missing_left, both)],
             caption=" · ".join(filter(None, thinnings)),
             draggable=True,
         )

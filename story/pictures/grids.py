@@ -30,7 +30,9 @@ def page_of(
         if len(lines) * width > MOST_CELLS_SAVED:
             raise Problem("problems.work.whole_table", limit=MOST_CELLS_SAVED)
         return lines, []
-    last = max(0, len(lines) - 1) // size
+    if len(lines) <= size:
+        return lines, []
+    last = (len(lines) - 1) // size
     page = min(focus.page, last)
     tabs: list[Tab] = [
         PageTab(
@@ -41,7 +43,7 @@ def page_of(
         )
         for near in sorted({max(0, page - 1), page, min(last, page + 1), last})
     ]
-    return lines[page * size :][:size], tabs if last else []
+    return lines[page * size :][:size], tabs
 
 
 def numbers(label: str, column: NumberColumn, role: str = "") -> RowColumn:

@@ -1,5 +1,6 @@
 """Small groups of marks that many charts use."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,8 +30,8 @@ def thinning_caption(shown: int, total: int, noun: str = "rows") -> str:
 
 def fanned_out(sorted_groups: NDArray[Any]) -> NDArray[np.float64]:
     """Offsets between −1 and 1 that set the members of each group side by side."""
-    first = np.searchsorted(sorted_groups, sorted_groups)
-    sizes = np.searchsorted(sorted_groups, sorted_groups, side="right") - first
+    first = sorted_groups.searchsorted(sorted_groups)
+    sizes = sorted_groups.searchsorted(sorted_groups, side="right") - first
     return np.asarray(2 * (np.arange(len(first)) - first + 0.5) / sizes - 1)
 
 
@@ -39,6 +40,8 @@ def side_steps(x: Values, heights: Values, width: float) -> Values:
 
     `heights` are shares of the plot's. No point leaves the stretch that belongs to its own value.
     """
+    if len(set(x.tolist())) == len(x):
+        return np.zeros(len(x))
     order = np.lexsort((heights, x))
     is_apart = (np.diff(x[order]) > 0) | (np.diff(heights[order]) > LETTER_HEIGHT)
     crowds = np.cumsum([0, *is_apart])
@@ -60,18 +63,15 @@ def row_points(
 ) -> list[Mark]:
     """A point for each row: lettered on a small table. With a chosen row, any can be chosen."""
     across, up = np.asarray(x), np.asarray(y)
-    # A heavier row gets a larger area, within what stays readable.
-    weights = view.row_weights.values
-    sizes = np.clip(np.sqrt(weights[rows] / weights.mean()), 0.7 if view.lettered else 0.5, 1.8)
 
-    def points(among: NDArray[np.bool_], role: str, prominent: bool) -> Points:
+    def points(among: NDArray[np.bool_] | slice, role: str, prominent: bool) -> Points:
         numbers = rows[among].tolist()
         return Points(
             across[among],
             up[among],
             radius=10 if view.lettered else 6 if prominent else 3,
-            size=sizes[among] if view.is_weighted else None,
-            label=view.rows.names[numbers].tolist() if view.lettered else None,
+            size=point_sizes(view, rows[among]) if view.is_weighted else None,
+            label=view.rows.names[rows[among]].tolist() if view.lettered else None,
             shape="hollow" if hollow else "" if view.lettered or prominent else "soft",
             role=role,
             row=numbers,
@@ -79,8 +79,15 @@ def row_points(
             legend="" if prominent else legend,
         )
 
-    is_chosen = rows == chosen
-    return [points(~is_chosen, role, False), points(is_chosen, "chosen", True)]
+    if chosen is None:
+        return [points(slice(None), role, False)]
+    return [points(rows != chosen, role, False), points(rows == chosen, "chosen", True)]
+
+
+def point_sizes(view: RoundView, rows: Indices) -> Values:
+    """A heavier row gets a larger area, within what stays readable."""
+    weights = view.row_weights.values
+    return np.clip(np.sqrt(weights[rows] / weights.mean()), 0.7 if view.lettered else 0.5, 1.8)
 
 
 def level(x: Axis, y: float, role: str, legend: str = "") -> Segments:
@@ -113,13 +120,13 @@ def bar_chart(
 
     `room` is the share of the bars' length that is kept free for their values.
     """
-    lengths = np.nan_to_num(np.array(values, dtype=np.float64))
+    lengths = np.array([value if math.isfinite(value) else 0.0 for value in values], np.float64)
     slots = np.arange(len(names))
     reach = [0.0, limit[0] if limit else 0.0]
     x = number_axis(axis_label, lengths, reach, margins=(0.02, room), most_ticks=round(2 / room))
     y = slot_axis(names, downward=True)
     half = min(0.33, 0.055 * (len(names) + 1))
-    written = [blanks[at] if np.isnan(value) else show(value) for at, value in enumerate(values)]
+    written = [blanks[at] if math.isnan(value) else show(value) for at, value in enumerate(values)]
     marks: list[Mark] = [
         Segments(0, y.domain[0], 0, y.domain[1], role="faint", shape="thin"),
         Boxes(0 * slots, slots - half, lengths, slots + half, role=roles, node=nodes, focus=focus),
@@ -129,7 +136,7 @@ def bar_chart(
         marks.append(Segments(at, y.domain[0], at, y.domain[1], shape="dashed", legend=legend))
     # Each label follows its bar or, if that is negative, zero. None may lie across the limit.
     ends = np.maximum(lengths, 0)
-    hidden = (ends < reach[1]) & (reach[1] - ends < 0.2 * np.ptp(x.domain))
+    hidden = (ends < reach[1]) & (reach[1] - ends < 0.2 * (x.domain[1] - x.domain[0]))
     marks.append(
         Labels(
             np.where(hidden, reach[1], ends),

@@ -115,17 +115,11 @@ def step_label(view: RoundView) -> str:
     return text("pictures.axes.step" if view.task.margin == "ŷ" else "pictures.axes.margin_step")
 
 
-def wishes(view: RoundView) -> Values:
-    """The step that each row would take alone: the lowest point of its own parabola."""
-    g, h = view.g.values, view.h.values
-    return np.divide(-g, h, out=np.zeros_like(g), where=(h > 0) & np.isfinite(g))
-
-
 def shared_weight_chart(view: RoundView, rows: Indices, weight: float, legend: str) -> Chart:
     slots = RowSlots(view, rows)
-    asked = wishes(view)
+    asked = view.wishes
     marks = [
-        slots.stems(np.full_like(asked, weight), asked, "faint"),
+        slots.stems(np.broadcast_to(weight, asked.shape), asked, "faint"),
         level(slots.axis, weight, "model", legend),
         *slots.points(asked, text("pictures.legends.wish")),
     ]
@@ -151,7 +145,7 @@ def grouped_chart(
     rows = rows[np.argsort(group_of_row[rows], kind="stable")]
     groups = group_of_row[rows]
     x = groups + 0.4 * fanned_out(groups)
-    asked = wishes(view)[rows]
+    asked = view.wishes[rows]
     slots = np.arange(len(names))
     marks = [
         Segments(slots - 0.44, levels, slots + 0.44, levels, role="model", legend=legend),

@@ -80,12 +80,12 @@ def listed_features(search: NodeSearch) -> list[int]:
 def feature_bars(search: NodeSearch) -> Chart:
     columns = search.view.table.features
     features = sorted(listed_features(search)[:MOST_BARS])
-    offered = search.view.replay.features(search.node)
+    offered = search.view.replay.features(search.node).tolist()
     chart = bar_chart(
         text("pictures.titles.best_gains"),
         text("labels.gain"),
         [columns[feature].name for feature in features],
-        [search.best_gain(feature) for feature in features],
+        search.best_gains(features),
         ["chosen" if feature == search.leader.feature else "faint" for feature in features],
         focus=[Focus(feature=feature).query for feature in features],
         blanks=[
@@ -100,7 +100,7 @@ def feature_grid(search: NodeSearch, focus: Focus) -> Grid:
     page, tabs = page_of(np.array(search.ranking, dtype=np.intp), focus, FEATURES_A_PAGE)
     scans = [search.scan(feature) for feature in page.tolist()]
     questions = [scan.question(scan.showpiece) for scan in scans]
-    gains = show_each([search.best_gain(scan.feature) for scan in scans])
+    gains = show_each(search.best_gains(page.tolist()))
     return Grid(
         text("pictures.titles.best_splits"),
         [Cells(text("labels.split"), questions), Cells(text("labels.gain"), gains, "strong")],

@@ -43,6 +43,8 @@ def column_chart(view: RoundView, row: int, symbol: str, column: NumberColumn) -
 
 
 def before_weights(view: RoundView) -> tuple[NumberColumn, NumberColumn]:
+    if not view.is_weighted:
+        return view.g, view.h
     g, h, weights = view.unweighted(view.g), view.unweighted(view.h), view.replay.row_weights
     if weights.all() or view.task.ranks:
         return g, h

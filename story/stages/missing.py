@@ -3,9 +3,9 @@
 import numpy as np
 
 from boostscope.runs.position import Focus
-from boostscope.story.scan import Scan
+from boostscope.story.scan import Scan, side_name
 from boostscope.story.scene import Scene, why
-from boostscope.story.stages.thresholds import side_name, threshold_scene
+from boostscope.story.stages.thresholds import threshold_scene
 from boostscope.wording import text
 
 

@@ -12,6 +12,7 @@ from boostscope.story.pictures.query_charts import pairs_chart
 from boostscope.story.round_view import Indices, RoundView
 from boostscope.story.scene import Scene, Spotlight, narrate, why
 from boostscope.story.stages.ranking import Query, all_lists
+from boostscope.story.sums import written_sum
 from boostscope.wording import text
 
 MOST_WRITTEN_PUSHES = 5
@@ -83,7 +84,7 @@ def pushes(view: RoundView, focus: Focus) -> Scene:
     def written(terms: np.ndarray) -> str:
         if not 0 < len(terms) <= MOST_WRITTEN_PUSHES:
             return show(terms.sum())
-        return " + ".join(show_each(terms)).replace("+ −", "− ")
+        return written_sum(terms)
 
     values = view.about_row(row) | {
         "pairs": count_of("pairs", len(own)),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from boostscope.runs.position import Focus
 from boostscope.story.panels import Cells, FooterLine, Grid
 from boostscope.story.pictures.grids import feature_column, numbers, page_of, row_grid
-from boostscope.story.scan import Scan
+from boostscope.story.scan import Scan, side_name
 from boostscope.wording import text
 
 
@@ -32,9 +32,7 @@ def candidate_grid(scan: Scan, focus: Focus) -> Grid:
         text("labels.best") if is_best else "" if is_allowed else text("labels.forbidden")
         for is_best, is_allowed in zip(best, allowed, strict=True)
     ]
-    sides = [
-        text("labels.left" if left else "labels.right") for left in scan.found.missing_left[shown]
-    ]
+    sides = [text(f"labels.{side_name(left)}") for left in scan.found.missing_left[shown]]
     return Grid(
         text(
             "pictures.titles.candidates",

@@ -8,11 +8,12 @@ from boostscope.engine import Stop
 from boostscope.runs.position import Focus
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.pictures.node_panels import leaf_panels
+from boostscope.story.scan import side_name
 from boostscope.story.scene import THE_MODEL, FaceName, Scene, Spotlight, Step, narrate, why
 from boostscope.story.stages import bins, costs, histograms, queue, sampling, stops, what_if
 from boostscope.story.stages.features import winner, with_tabs
 from boostscope.story.stages.missing import try_missing
-from boostscope.story.stages.thresholds import side_name, threshold_scene
+from boostscope.story.stages.thresholds import threshold_scene
 from boostscope.story.tree_view import ROOT, TreeView
 
 # With more features than this, only the winner's scan is a step; the rest are a click away.
@@ -64,6 +65,7 @@ def node_steps(search: NodeSearch) -> list[Step]:
             ),
         ]
     if not search.splits:
+        # Its own feature is known only after a scan of them all, so it looks at the pick itself.
         return [*found, step("stop", partial(stops.stop, search), every, (node, "leaf"))]
     if node != ROOT and queue.is_best_first(view):
         found.insert(0, Step("splits", "queue", partial(queue.queue, view, node), search.path))

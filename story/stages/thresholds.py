@@ -9,7 +9,7 @@ from boostscope.story.numbers import count_of, show, show_each
 from boostscope.story.panels import coordinates
 from boostscope.story.pictures.gain_curve import GainCurve
 from boostscope.story.round_view import Indices
-from boostscope.story.scan import Scan
+from boostscope.story.scan import Scan, side_name
 from boostscope.story.scene import (
     THE_MODEL,
     Cursor,
@@ -45,8 +45,8 @@ def threshold_scene(
         headline = headline if focus.view == "placed" or focus.candidate == start else ""
         start = focus.candidate
     goes_left = bool(scan.found.missing_left[start])
-    picture = GainCurve(scan)
-    grid = rows_by_value(scan, focus)
+    picture = view.shared(GainCurve, scan)
+    grid = view.shared(rows_by_value, scan, focus)
 
     shown = scan.curve(goes_left)
     gloss = f"gloss_{side_name(goes_left)}" if len(scan.missing_rows) else "gloss"
@@ -71,16 +71,13 @@ def threshold_scene(
             why(f"{view.notation.name}_gain"),
         ],
     )
-    rows = np.union1d(picture.rows, grid.row or [])
+    is_thinned = len(picture.rows) < len(scan.rows)
+    rows = np.union1d(picture.rows, grid.row or []) if is_thinned else scan.rows
     scene.cursor = build_cursor(picture, shown, start, rows, headline)
     scene.sentence = scene.cursor.sentences[scene.cursor.says[scene.cursor.start]]
     if focus.view == "candidates":
         scene.dialog = candidate_grid(scan, focus)
     return scene
-
-
-def side_name(left: bool) -> str:
-    return "left" if left else "right"
 
 
 def typed_thresholds(thresholds: NDArray[np.float32]) -> list[str]:
@@ -128,29 +125,34 @@ def trial_split(scan: Scan, missing_left: bool) -> Spotlight:
     return Spotlight(node=path, trial=[parent, child("L", "left"), child("R", "right")])
 
 
-def build_cursor(
-    picture: GainCurve, shown: Indices, start: int, rows: Indices, headline: str
-) -> Cursor:
-    scan = picture.scan
+def curve_in_words(scan: Scan, missing_left: bool) -> dict[str, list[str]]:
+    shown = scan.curve(missing_left)
     columns = scan.in_words(shown)
     columns["candidate"] = [str(candidate) for candidate in shown.tolist()]
     columns["typed_threshold"] = typed_thresholds(scan.found.threshold[shown])
     twins = scan.twins(shown)
     columns["other_gain"] = show_each(np.where(twins >= 0, scan.gains[twins], np.nan))
+    return columns
 
+
+def build_cursor(
+    picture: GainCurve, shown: Indices, start: int, rows: Indices, headline: str
+) -> Cursor:
+    scan = picture.scan
+    missing_left = bool(scan.found.missing_left[start])
     sentences, says = verdicts_on(scan, shown, start, headline)
     values = scan.view.rows.X[rows, scan.feature]
-    ranks = np.where(np.isnan(values), -1, np.searchsorted(scan.values, values))
+    ranks = np.where(np.isnan(values), -1, scan.values.searchsorted(values))
     return Cursor(
         start=int(np.flatnonzero(shown == start)[0]),
         x=coordinates(picture.x_of(shown)),
-        y=coordinates(np.nan_to_num(scan.gains[shown], posinf=0, neginf=0)),
+        y=coordinates(scan.finite_gains[shown]),
         end=picture.ends[1],
-        columns=columns,
+        columns=scan.view.shared(curve_in_words, scan, missing_left),
         sentences=sentences,
         says=says,
         left_counts=scan.present_left[shown].tolist(),
         rows=rows.tolist(),
         ranks=ranks.tolist(),
-        missing_side=side_name(bool(scan.found.missing_left[start])),
+        missing_side=side_name(missing_left),
     )

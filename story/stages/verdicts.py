@@ -49,11 +49,10 @@ def verdicts_on(
         "best": shown == scan.best,
         "tied": gains == scan.library_gains[scan.showpiece],
     }
-    says = np.select(
-        list(verdicts.values()),
-        [VERDICTS.index(name) for name in verdicts],
-        VERDICTS.index("lesser"),
-    )
+    says = np.full(len(shown), VERDICTS.index("lesser"))
+    # The first verdict that holds is told, so it is written last.
+    for name, holds in reversed(verdicts.items()):
+        says[holds] = VERDICTS.index(name)
     keys = [headline or "splits.scan.best", *(f"splits.scan.{name}" for name in VERDICTS[1:])]
     if len(shown) == 1:
         keys[VERDICTS.index("best")] = "splits.scan.only"

@@ -8,9 +8,10 @@ from boostscope.runs.position import Focus, Position
 from boostscope.story.cells import cuts_of
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.panels import Field, Form, Submit
+from boostscope.story.scan import side_name
 from boostscope.story.scene import Action, Scene
 from boostscope.story.stages import your_turn
-from boostscope.story.stages.thresholds import side_name, typed_thresholds
+from boostscope.story.stages.thresholds import typed_thresholds
 from boostscope.story.tree_view import TreeView
 from boostscope.wording import text
 

@@ -67,7 +67,7 @@ def test_a_ranked_rows_g_and_h_are_the_sums_of_its_pairs(objective, normalised):
     for row in range(12):
         values = scene_at(f"{link}&stage=gradients&step=pushes&row={row}").values
         for symbol in "gh":
-            terms = values[f"{symbol}_terms"].replace("− ", "+ −").split(" + ")
+            terms = [term.strip("()") for term in values[f"{symbol}_terms"].split(" + ")]
             assert number(values["factor"]) * sum(map(number, terms)) == close(
                 number(values[symbol])
             )
