@@ -10,10 +10,16 @@ from urllib.parse import parse_qsl
 import orjson
 
 from boostscope.exports.archive import Archive, as_json
-from boostscope.exports.clicks import all_clicks, first_clicks, needs_server, without_requests
+from boostscope.exports.clicks import (
+    all_clicks,
+    needs_server,
+    note_clicks,
+    whole_tables,
+    without_requests,
+)
 from boostscope.problem import Problem
 from boostscope.runs.links import read_focus, read_position
-from boostscope.runs.position import Position
+from boostscope.runs.position import ALL_PAGES, Focus, Position
 from boostscope.runs.run import Run
 from boostscope.runs.work import work_a_round
 from boostscope.story.batches import rows_on_show
@@ -27,6 +33,10 @@ PLACE = re.compile(rb'"(round=\d[\w=&-]*)"')
 MOST_PAGED_ROWS = 3_000
 # A scene counts once more for this many rows, and opening a tree for this much of its training.
 ROWS_A_SCENE, WORK_A_SCENE = 50_000, 200_000
+# A whole table has a line or a column for each feature. It counts once more for this many of them.
+FEATURES_A_SCENE = 20
+# With more, whole tables would use up the allowance, so they wait among the other clicks.
+MOST_FEATURES_BOUND_FIRST = 100
 
 
 @dataclass(frozen=True)
@@ -125,9 +135,7 @@ class Binding:
         if key in self.tried or (focus.page and len(chapter.run.table.training) > MOST_PAGED_ROWS):
             return
         self.tried.add(key)
-        rows = len(chapter.run.table.training)
-        # A click mostly scans a feature afresh, which a step seldom has to.
-        self.effort += 1 + (isqrt(rows) // 20 if click else rows // ROWS_A_SCENE)
+        self.effort += effort_of(chapter.run, focus if click else None)
         try:
             scene = chapter.scene(index, focus)
         except Problem:
@@ -142,7 +150,10 @@ class Binding:
         bound.rows.update(rows_on_show(panels))
         bound.other_clicks.extend((index, other) for other in all_clicks(scene, panels))
         if not click:
-            bound.first_clicks += [(index, other) for other in first_clicks(scene, panels)]
+            first = note_clicks(scene)
+            if len(chapter.run.table.features) <= MOST_FEATURES_BOUND_FIRST:
+                first += whole_tables(scene, panels)
+            bound.first_clicks += [(index, other) for other in first]
             self.places.update(PLACE.findall(as_json(panels)))
 
     def aliases(self) -> dict[str, str]:
@@ -178,6 +189,14 @@ class Binding:
         return self.archive.closed(
             root | {"wording": wording, "help": orjson.Fragment(help_content())}
         )
+
+
+def effort_of(run: Run, focus: Focus | None) -> int:
+    rows, features = len(run.table.training), len(run.table.features)
+    if focus is None:
+        return 1 + rows // ROWS_A_SCENE
+    # A click mostly scans a feature afresh, which a step seldom has to.
+    return 1 + isqrt(rows) // 20 + (features // FEATURES_A_SCENE if focus.page == ALL_PAGES else 0)
 
 
 def as_is(value: object) -> orjson.Fragment:

@@ -48,15 +48,18 @@ def read_only(panel: Panel) -> Panel:
     return panel
 
 
-def first_clicks(scene: Scene, panels: Sequence[Panel]) -> list[str]:
-    """The links under the formula, such as that to the candidates, and the rest of long tables."""
+def note_clicks(scene: Scene) -> list[str]:
+    """The links under the formula, such as that to the candidates."""
+    return [note.focus for note in scene.notes if note.focus]
+
+
+def whole_tables(scene: Scene, panels: Sequence[Panel]) -> list[str]:
     grids = [panel for panel in [*panels, scene.dialog] if isinstance(panel, Grid)]
-    wanted = [*(note.focus for note in scene.notes), *(grid.whole for grid in grids)]
-    return [focus for focus in wanted if focus]
+    return [grid.whole for grid in grids if grid.whole]
 
 
 def all_clicks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
-    yield from first_clicks(scene, panels)
+    yield from note_clicks(scene) + whole_tables(scene, panels)
     for panel in [*panels, *filter(None, [scene.dialog])]:
         yield from (tab.focus for tab in panel.tabs)
         marks = (

@@ -81,6 +81,15 @@ def test_a_step_on_a_large_table_uses_up_more_of_the_allowance():
     assert steps_bound(40) == 12 > 2 * steps_bound(60_000)
 
 
+def test_the_whole_tables_of_many_features_do_not_crowd_out_the_usual_clicks():
+    table = awkward_table([f"column {number}" for number in range(120)])
+    binding = Binding(Run.of(table), for_clicks=Allowance(70, 10**9, 10**9))
+    of_last_tree = [key for key in binding.views if "class=3" in key]
+    assert [key for key in of_last_tree if "=candidates" in key]
+    assert not [key for key in of_last_tree if "page=all" in key]
+    assert [key for key in binding.views if "feature=" in key and "=candidates" not in key]
+
+
 def test_every_module_that_the_player_imports_is_inside():
     modules = modules_of(HOST)
     assert {"player.js", "saving/menu.js", "saving/latex.js"} <= modules.keys()
