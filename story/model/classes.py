@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from boostscope.runs.position import Focus
 from boostscope.story.model.panels import Matrix, Tile
 from boostscope.story.model.subject import margins_of
-from boostscope.story.model.view import View, explained, shortened
+from boostscope.story.model.view import View, explained
 from boostscope.story.numbers import show
 from boostscope.story.panels import Boxes, Chart, Line, Mark, Plot, Segments, Tab
 from boostscope.story.pictures.axes import number_axis
@@ -72,11 +72,11 @@ def confusion(names: list[str], actual: Indices, called: Indices, chosen: int) -
         role = "model" if row == column else "ink"
         return Tile(f"{count:,}", note, count / max(1, int(counts.max())), role, spoken=spoken)
 
-    slots, short = range(len(names)), list(map(shortened, names))
+    slots = range(len(names))
     tiles = [[tile(row, column) for column in slots] for row in slots]
     labels = text("model.classes.actual"), text("model.quality.predicted")
     title = text("model.classes.titles.confusion")
-    return Matrix(title, labels[0], short, labels[1], short, tiles, caption)
+    return Matrix(title, labels[0], names, labels[1], names, tiles, caption)
 
 
 def probability_chart(view: View, is_class: Marked, p: Values, cut_off: float | None) -> Chart:
@@ -115,6 +115,7 @@ def scene(view: View, part: str, values: dict[str, str], focus: Focus) -> Scene:
         called = (p > cut_off).astype(np.intp)
     matrix = confusion(names, actual, called, code)
     if cut_off is not None:
+        values["cut_off"] = str(cut_off)
         matrix.tabs = [
             Tab(f"{'p > ' * (at == 10)}{at / 100}", f"candidate={at}", at == per_cent)
             for at in CUT_OFFS_IN_PER_CENT
@@ -127,7 +128,7 @@ def scene(view: View, part: str, values: dict[str, str], focus: Focus) -> Scene:
         "recall": (hits, int(is_class.sum())),
         "precision": (hits, int(is_called.sum())),
     }
-    values |= {"auc": show(area), "cut_off": str(cut_off), "right": str(right), "hits": str(hits)}
+    values |= {"auc": show(area), "right": str(right), "hits": str(hits)}
     terms, glosses = [], []
     for name, (count, total) in fractions.items():
         if total:

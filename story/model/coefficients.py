@@ -5,7 +5,7 @@ import numpy as np
 from boostscope import engine
 from boostscope.experiments.selection import linear_effects, strongest_first
 from boostscope.runs.position import Focus
-from boostscope.story.model.view import View, shortened
+from boostscope.story.model.view import View
 from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells, Chart, Grid
 from boostscope.story.pictures.grids import page_of
@@ -26,7 +26,7 @@ def scene(view: View, model: engine.LinearModel, focus: Focus) -> Scene:
 
     def chart(kind: str, amounts: Values) -> Chart:
         shown = orders[kind][:MOST_BARS].tolist()
-        labels, title = [shortened(names[at]) for at in shown], text(f"model.linear.{kind}")
+        labels, title = [names[at] for at in shown], text(f"model.linear.{kind}")
         drawn = bar_chart(title, "", labels, amounts[shown].tolist(), ["model"] * len(shown))
         drawn.caption = thinning_caption(len(shown), len(names), "features")
         return drawn

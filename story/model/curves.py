@@ -114,7 +114,7 @@ def curve_chart(
         marks.append(Segments(marked, low, marked, best, role="chosen", shape="thin"))
         marks += spot(marked, best, label, "chosen")
     x = number_axis(
-        text(f"labels.{subject.unit}.many"), [0, grown], whole=True, margins=(0.02, 0.04)
+        text(f"labels.{subject.unit}.heading"), [0, grown], whole=True, margins=(0.02, 0.04)
     )
     title = text("pictures.titles.loss", metric=name, unit=text(f"labels.{subject.unit}.one"))
     return Chart(title, x, [Plot(y, marks)])
@@ -124,7 +124,7 @@ def curve_grid(
     subject: Subject, name: str, curves: dict[str, Values], marked: int, focus: Focus
 ) -> Grid:
     rounds, tabs = page_of(np.arange(subject.whole.rounds + 1), focus)
-    columns = [Cells(text(f"labels.{subject.unit}.many"), [str(number) for number in rounds])]
+    columns = [Cells(text(f"labels.{subject.unit}.heading"), [str(number) for number in rounds])]
     for part, curve in curves.items():
         is_known = np.isfinite(curve).all()
         cells = NumberColumn(curve).at(rounds) if is_known else list(map(show, curve[rounds]))

@@ -14,7 +14,7 @@ from boostscope.runs.position import Focus, Position
 from boostscope.story.model import coefficients
 from boostscope.story.model.splits import path_of, worded
 from boostscope.story.model.subject import Subject
-from boostscope.story.model.view import Page, View, explained, shortened
+from boostscope.story.model.view import Page, View, explained
 from boostscope.story.numbers import count_of, show, show_each
 from boostscope.story.panels import Boxes, Cells, Chart, FooterLine, Grid
 from boostscope.story.pictures.grids import page_of
@@ -71,7 +71,7 @@ def ranking_chart(view: View, kind: str, chosen: int) -> Chart:
     chart = bar_chart(
         text(f"model.importance.titles.{kind}"),
         "",
-        [shortened(view.subject.feature_names[feature]) for feature in shown],
+        [view.subject.feature_names[feature] for feature in shown],
         found.amounts[kind][shown].tolist(),
         ["chosen" if feature == chosen else "model" for feature in shown],
         room=0.62,
@@ -102,9 +102,9 @@ def split_grid(view: View, feature: int, focus: Focus) -> tuple[Grid, dict[str, 
         number = bisect(trees_by_class[class_index], index)
         parts = [str(number), path_of(tree, node) or text("labels.root")]
         if model.class_count > 1:
-            parts.insert(1, shortened(subject.class_name(class_index)))
+            parts.insert(1, subject.class_name(class_index))
         names.append(" ".join(parts))
-        questions.append(shortened(worded(subject, tree, node, tree.presence[node]).threshold))
+        questions.append(worded(subject, tree, node, tree.presence[node]).threshold)
         places.append(f"{Position(number, class_index + 1, 'trees').query}&candidate={node}")
     columns = [
         Cells(text("model.importance.where"), names),

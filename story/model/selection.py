@@ -11,7 +11,7 @@ from boostscope.problem import Problem
 from boostscope.runs.links import Link
 from boostscope.runs.position import Focus
 from boostscope.story.model import scores
-from boostscope.story.model.view import Page, View, shortened
+from boostscope.story.model.view import Page, View
 from boostscope.story.numbers import count_of, show
 from boostscope.story.panels import Cells, Field, Form, Grid, Submit
 from boostscope.story.pictures.axes import slot_axis
@@ -57,7 +57,7 @@ def threshold_grid(
     subject, sizes, added = view.subject, found.sizes[::-1], []
     for before, size in zip([0, *sizes], sizes, strict=False):
         is_one = size - before == 1
-        name = shortened(subject.feature_names[found.features[before]])
+        name = subject.feature_names[found.features[before]]
         added.append(name if is_one else count_of("features", size - before))
     limits = found.importance[[size - 1 for size in sizes]]
     if kind_in(view.own) == "gain" and not subject.is_linear:

@@ -12,7 +12,7 @@ from boostscope.runs.position import Focus
 from boostscope.story.cells import in_words_of
 from boostscope.story.model.case import case_of, offer_other_rows, row_links, value_grid
 from boostscope.story.model.subject import Subject
-from boostscope.story.model.view import Page, View, explained, rows_of_part, shortened
+from boostscope.story.model.view import Page, View, explained, rows_of_part
 from boostscope.story.model.waterfall import MOST_PARTS, Part, feature_parts, outcome, waterfall
 from boostscope.story.numbers import show, show_each
 from boostscope.story.panels import Cells, Chart, Mark, Plot, Points, Segments, Shape, Tab
@@ -100,7 +100,7 @@ def swarm(view: View, X: Floats, values: Floats, features: list[int]) -> Chart:
         "high": (cells > means, "ink", ""),
         "missing": (is_missing, "missing", "cross"),
     }
-    axis = slot_axis([shortened(view.subject.feature_names[at]) for at in features], downward=True)
+    axis = slot_axis([view.subject.feature_names[at] for at in features], downward=True)
     marks: list[Mark] = [Segments(0, axis.domain[0], 0, axis.domain[1], role="faint", shape="thin")]
     marks += [
         Points(x[among], y[among], 2.4, role=role, shape=shape, legend=text(f"model.shap.{name}"))
@@ -138,7 +138,7 @@ def dependence(view: View, rows: Indices, values: Floats, feature: int) -> Chart
         dots.request, dots.place = row_links(view, names, "shap")
         marks.append(dots)
     y = number_axis("φ", values[:, feature], 0)
-    title = text("model.shap.titles_dependence", feature=shortened(column.name))
+    title = text("model.shap.titles_dependence", feature=column.name)
     return Chart(
         title,
         x,
@@ -157,7 +157,7 @@ def table_scene(view: View, focus: Focus) -> Scene:
     bars = bar_chart(
         text("model.shap.titles_sizes"),
         text("model.shap.size_axis"),
-        [shortened(names[at]) for at in features],
+        [names[at] for at in features],
         sizes[features].tolist(),
         ["chosen" if at == chosen else "model" for at in features],
         focus=[f"feature={at}" for at in features],

@@ -12,7 +12,6 @@ from boostscope.wording import template, text
 
 # The steps of a longer model are parted into volumes, so that no outline grows without bound.
 TREES_A_VOLUME = 500
-LONGEST_NAME = 18
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,3 @@ def explained(key: str) -> Note:
 def rows_of_part(part: str, count: int) -> str:
     """Such as "12 held-out rows"."""
     return text(f"model.quality.{part}{'_one' if count == 1 else ''}", count=f"{count:,}")
-
-
-def shortened(name: str) -> str:
-    """For an axis. Tables and sentences have the whole name."""
-    return name if len(name) <= LONGEST_NAME else f"{name[:9]}…{name[10 - LONGEST_NAME :]}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from boostscope.experiments.selection import strongest_first
 from boostscope.story.model.case import Case
-from boostscope.story.model.view import View, shortened
+from boostscope.story.model.view import View
 from boostscope.story.numbers import show, show_signed
 from boostscope.story.panels import Boxes, Chart, Labels, Mark, Plot, Points, Segments, Side
 from boostscope.story.pictures.axes import number_axis, slot_axis
@@ -65,7 +65,7 @@ def feature_parts(view: View, amounts: Values) -> list[Part]:
     """The largest amounts by name, and the rest together."""
     names, order = view.subject.feature_names, strongest_first(np.abs(amounts))
     shown = order if len(order) <= MOST_PARTS + 1 else order[:MOST_PARTS]
-    parts = [Part(shortened(names[at]), float(amounts[at])) for at in shown]
+    parts = [Part(names[at], float(amounts[at])) for at in shown]
     if len(rest := order[len(shown) :]):
         parts.append(Part(text("model.row.others", count=len(rest)), float(amounts[rest].sum())))
     return parts
