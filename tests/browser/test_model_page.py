@@ -215,6 +215,14 @@ def test_an_imported_model_stays_open_until_it_is_closed(app, booster):
         follow(app, "Model")
         expect(app.sentence).to_contain_text("mine.ubj is open, with 8 features, beside")
 
+    # The player changes these settings by itself, and rewrites the links.
+    follow(app, "Walkthrough")
+    app.type_setting("max_depth", 2)
+    app.expect_address(max_depth=2)
+    follow(app, "Model")
+    expect(app.sentence).to_contain_text("mine.ubj is open")
+    app.expect_address(max_depth=2)
+
     app.page.get_by_role("button", name="Close").click()
     app.expect_place(stage="curves")
     follow(app, "Walkthrough")
