@@ -85,8 +85,9 @@ def test_a_tables_control_characters_do_not_reach_the_terminal(tmp_path, capsys)
 def test_the_model_is_never_written_over_its_table(tmp_path):
     content = "size,price\n" + "".join(f"{row % 7},{row % 7 * 3.5}\n" for row in range(20))
     (file := tmp_path / "table.csv").write_text(content)
+    (tmp_path / "other").mkdir()
     with pytest.raises(SystemExit, match="the table itself"):
-        main(["train", str(file), "--model", str(tmp_path / "." / "table.csv")])
+        main(["train", str(file), "--model", str(tmp_path / "other" / ".." / "table.csv")])
     assert file.read_text() == content
 
 

@@ -12,6 +12,7 @@ from boostscope.runs.run import Run
 from boostscope.runs.saved import saved_run
 from support.awkward import NAMES, awkward_table
 from support.browser import PLAYER
+from support.browser_pages import choose_file
 from support.downloads import open_offline, saved, saved_from_share
 
 HEADS = ["学习时长", *NAMES, "结果"]
@@ -35,14 +36,9 @@ def messy_file():
     return written.getvalue().encode("gbk")
 
 
-def upload(app, name, content):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    app.page.locator("input[type=file]").set_input_files(file)
-
-
 def test_a_messy_file_comes_out_as_a_file_that_steps_offline(app, new_tab, tmp_path):
     app.open().page.get_by_role("link", name="Your data").click()
-    upload(app, "**期末**.csv", messy_file())
+    choose_file(app.page, "**期末**.csv", messy_file())
     expect(app.page.get_by_role("button", name="Walk through it")).to_be_enabled()
     app.page.get_by_role("button", name="Walk through it").click()
     assert app.drawn().screen().tables[0]["heads"][1:] == HEADS
@@ -70,9 +66,9 @@ def test_a_saved_run_reopens_and_its_files_are_for_its_visitor_only(app):
     run = Run.of(awkward_table(count=700)).changed({"eta": 0.25})
     content = saved_run(Link(run, Position(1, 2, "gradients")))
     app.open().page.get_by_role("link", name="Your data").click()
-    upload(app, "cut.json", content[:-9])
+    choose_file(app.page, "cut.json", content[:-9])
     expect(app.page.get_by_role("alert")).to_contain_text("it was cut off")
-    upload(app, "run.json", content)
+    choose_file(app.page, "run.json", content)
     app.drawn().expect_address(data=run.table.name, eta=0.25, stage="gradients", **{"class": 2})
     expect(app.alert).to_be_empty()
     assert saved(app, app.button("Save this table as CSV"))[1].count(b"\r\n") == 701
@@ -86,8 +82,6 @@ def test_a_saved_run_reopens_and_its_files_are_for_its_visitor_only(app):
     stranger.goto(app.page.url)
     expect(stranger.get_by_text("Open the same file")).to_be_visible()
     expect(stranger.locator(PLAYER)).to_have_count(0)
-    stranger.locator("input[type=file]").set_input_files(
-        {"name": "run.json", "mimeType": "application/json", "buffer": content}
-    )
+    choose_file(stranger, "run.json", content)
     expect(stranger.locator(PLAYER)).to_have_attribute("data-stage", "gradients")
     stranger.close()

@@ -11,7 +11,7 @@ from pytest import approx
 from sklearn import metrics
 
 from boostscope.datasets import built_in
-from support.browser_pages import open_page, settle
+from support.browser_pages import choose_file, open_page, settle
 from support.library import needs_3_4
 from support.scenes import number
 
@@ -159,12 +159,9 @@ def test_sweep_adopt_select_and_stop(app):
 
 
 def upload(app, name, content):
-    chooser = app.page.locator("input[type=file]")
-    if not chooser.count():
+    if not app.page.locator("input[type=file]").count():
         app.page.locator(".st-key-model_menu button:visible").first.click()
-    chooser.set_input_files(
-        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    )
+    choose_file(app.page, name, content)
 
 
 @needs_3_4

@@ -6,7 +6,8 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import MILLISECONDS_TO_START, PROJECTOR, Walkthrough
+from support.browser import PROJECTOR, Walkthrough
+from support.browser_pages import choose_file
 from support.files import HOSTILE, as_text, messy, shops
 from support.server import BOOSTSCOPE, serving
 
@@ -17,8 +18,7 @@ def open_data_page(app):
 
 
 def upload(app, content, name="shops.csv"):
-    file = {"name": name, "mimeType": "text/csv", "buffer": content}
-    app.page.locator("input[type=file]").set_input_files(file, timeout=MILLISECONDS_TO_START)
+    choose_file(app.page, name, content)
 
 
 def walk_through(app):

@@ -22,6 +22,7 @@ from boostscope.runs.saved_format import is_saved_run
 from boostscope.story.grown import model_of
 from boostscope.wording import speaking
 from support.awkward import awkward_table
+from support.fuzzing import check_wording
 from support.scenes import run_of
 
 # Written by the first release. It must never be edited or made again.
@@ -100,7 +101,7 @@ def test_the_command_line_takes_a_saved_run(tmp_path):
 def refusal(content):
     with pytest.raises(Problem) as caught:
         open_saved_run(content)
-    assert "\n" not in str(caught.value)
+    check_wording(caught.value)
     return caught.value.code.removeprefix("exports.saved.")
 
 

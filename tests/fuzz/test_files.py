@@ -75,7 +75,7 @@ def test_a_damaged_model(chance):
     try:
         model = import_model(VISITOR, "model", damaged(chance.choice(model_files()), chance))
         query = {"data": "students", "model": model.name}
-        query |= chance.choice([{}, {"columns": "order"}, {"upto": "1"}])
+        query |= chance.choice([{}, {"columns": "order"}, {"upto": "best"}])
         page = chance.choice(["model", "model", "model", "walkthrough"])
         wander(page, read_link(query, own_parameters(page), VISITOR), chance, moves=5)
     except Problem as problem:

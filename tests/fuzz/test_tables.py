@@ -26,6 +26,7 @@ from support.files import (
     messy,
     reading,
     shops,
+    workbook_changed_inside,
 )
 from support.fuzzing import check_wording, damage_bytes, fuzz
 from support.visits import wander
@@ -88,17 +89,17 @@ def odd_parquet(chance):
 
 
 def workbook_damaged_inside(chance):
-    source, file = zipfile.ZipFile(io.BytesIO(WORKBOOK)), io.BytesIO()
-    victim = chance.choice([*source.namelist(), *["xl/worksheets/sheet1.xml"] * 20])
-    with zipfile.ZipFile(file, "w") as target:
-        for name in source.namelist():
-            part = source.read(name)
-            if name == victim and (spots := list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', part))):
-                spot = chance.choice(spots)
-                word = chance.choice([*CELLS, "XFD1", "A1048576", "999999999", "e", "d", "b"])
-                part = part[: spot.start()] + word.encode() + part[spot.end() :]
-            target.writestr(name, part)
-    return file.getvalue()
+    names = zipfile.ZipFile(io.BytesIO(WORKBOOK)).namelist()
+    victim = chance.choice([*names, *["xl/worksheets/sheet1.xml"] * 20])
+
+    def damage(name, part):
+        if name == victim and (spots := list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', part))):
+            spot = chance.choice(spots)
+            word = chance.choice([*CELLS, "XFD1", "A1048576", "999999999", "e", "d", "b"])
+            return part[: spot.start()] + word.encode() + part[spot.end() :]
+        return part
+
+    return workbook_changed_inside(damage)
 
 
 def odd_file(chance):

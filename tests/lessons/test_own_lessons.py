@@ -24,6 +24,7 @@ from boostscope.story.lessons.checks import add_lessons
 from boostscope.story.lessons.files import LESSON_FILES, course
 from boostscope.story.lessons.pictures import PICTURES
 from boostscope.story.lessons.records import StepText
+from support.fuzzing import check_wording, places_in
 from support.scenes import TEX_SLOT, TEXT_SLOT, check_chart, scene_at
 
 COURSE = list(LESSON_FILES)
@@ -148,14 +149,6 @@ def as_toml(value):
     return str(value) if type(value) is int else orjson.dumps(value).decode()
 
 
-def places_in(value):
-    """Every container within the value, with each of its keys."""
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places_in(value[key])
-
-
 def mutated(chance):
     """A step or two of a lesson, with another run, other pictures, or an entry spoilt."""
     lesson = tomllib.loads(chance.choice(COURSE).read_text("utf-8"))
@@ -209,7 +202,7 @@ def test_a_mutated_file_is_a_lesson_or_a_problem(folder):
             try:
                 add_lessons(own)
             except Problem as problem:
-                assert len(str(problem).splitlines()) == 1
+                check_wording(problem)
             else:
                 check_every_scene(LessonChapter(run, len(LESSON_FILES), False))
                 loaded += 1

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from boostscope.datasets import BUILT_IN_NAMES, Column, Table, built_in
-from boostscope.datasets.table import rows_from
+from boostscope.datasets import BUILT_IN_NAMES, Column, built_in
 from boostscope.problem import Problem
 from boostscope.story.lessons.sheet import sheet_of
 from boostscope.story.lessons.sheet_page import sheet_file
 from boostscope.story.lessons.sheet_questions import QUESTIONS, tasks_of
 from boostscope.wording import speaking
 from support.scenes import number
+from support.tables import plain_table
 
 
 def printed(table, variant=1, notation="library", questions=QUESTIONS):
@@ -82,9 +82,7 @@ def test_a_table_with_nothing_to_learn_is_refused():
 
 def with_targets(y, X=None, classes=()):
     X = np.arange(len(y))[:, None] % 50 if X is None else X
-    rows, features = rows_from(np.column_stack([X, y])), (Column("x", ""),)
-    objectives = ("binary:logistic",) if classes else ("reg:squarederror",)
-    return Table("odd", "odd", "", features, Column("y", "", classes), rows, objectives)
+    return plain_table(X, y, classes)
 
 
 @pytest.mark.parametrize(

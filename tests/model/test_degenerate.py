@@ -1,13 +1,12 @@
 """Runs with little or nothing to tell, and runs too large to tell in full, on the Model page."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from boostscope.datasets import Column, Table
-from boostscope.datasets.table import FOR_NUMBERS, FOR_TWO_CLASSES, rows_from
 from boostscope.runs import shelves
 from boostscope.runs.trainings import trained
 from boostscope.story.model import importance, learning, shap
@@ -17,6 +16,7 @@ from boostscope.story.numbers import NO_NUMBER
 from boostscope.wording import LANGUAGES, speaking
 from support.model_page import VISITOR, check_every_stage, column, link_of, scene_of
 from support.scenes import TEX_SLOT, TEXT_SLOT, sentence_of
+from support.tables import plain_table
 
 X = np.random.default_rng(0).integers(0, 9, (24, 2)).astype(float)
 Y, IS_TRAINING, TWO = X.sum(axis=1), np.arange(24) < 18, ("no", "yes")
@@ -41,12 +41,10 @@ RUNS = {
 
 
 def uploaded(X, y, classes, query):
-    rows, order = rows_from(np.column_stack([X, y])), np.arange(len(y))
-    objectives = {0: FOR_NUMBERS, 2: FOR_TWO_CLASSES, 3: ("multi:softprob",)}[len(classes)]
-    table = Table(
-        *("", "odd", "", (Column("a", ""), Column("b", "")), Column("y", "", classes)),
-        *(rows.take(order[:18]), objectives, rows.take(order[18:]) or None),
-        settings={"rounds": 3, "max_depth": 2},
+    table, order = plain_table(X, y, classes, "ab"), np.arange(len(y))
+    training, held_out = table.training.take(order[:18]), table.training.take(order[18:]) or None
+    table = replace(
+        table, training=training, held_out=held_out, settings={"rounds": 3, "max_depth": 2}
     )
     return f"data={shelves.keep(VISITOR, table).name}&{query}"
 

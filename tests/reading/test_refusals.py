@@ -4,7 +4,6 @@ import gzip
 import io
 import pickle
 import tracemalloc
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -15,7 +14,6 @@ from boostscope.problem import Problem
 from boostscope.runs.run import Run
 from boostscope.runs.shelves import under_its_fingerprint
 from boostscope.runs.trainings import trained
-from boostscope.wording import speaking
 from support.files import (
     ARFF,
     LIBSVM,
@@ -27,7 +25,9 @@ from support.files import (
     messy,
     reading,
     shops,
+    workbook_changed_inside,
 )
+from support.fuzzing import check_wording
 
 CLEAN = as_text()
 PARQUET = as_parquet(dict(zip(NAMES, zip(*shops(), strict=True), strict=True)))
@@ -36,9 +36,7 @@ PARQUET = as_parquet(dict(zip(NAMES, zip(*shops(), strict=True), strict=True)))
 def refusal(content, **choices):
     with pytest.raises(Problem) as caught:
         reading(content, **choices)
-    for language in ("en", "zh"):
-        with speaking(language):
-            assert "\n" not in str(caught.value)
+    check_wording(caught.value)
     return caught.value.code.rpartition(".")[2]
 
 
@@ -90,14 +88,6 @@ def far_corner(cell):
     return file.getvalue()
 
 
-def row_beyond_the_sheet():
-    source, file = zipfile.ZipFile(io.BytesIO(WORKBOOK)), io.BytesIO()
-    with zipfile.ZipFile(file, "w") as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(b'<row r="13"', b'<row r="1e39"'))
-    return file.getvalue()
-
-
 def repeated_text():
     texts = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 100_000])
     return as_parquet({"text": texts, "y": np.zeros(100_000, np.int8)})
@@ -131,7 +121,8 @@ def test_past_a_limit_the_refusal_takes_little_memory(code, make):
 
 
 def test_a_row_far_beyond_the_end_of_a_sheet_is_not_waited_for():
-    assert refusal(row_beyond_the_sheet()) == "rows"
+    far = workbook_changed_inside(lambda _, part: part.replace(b'<row r="13"', b'<row r="1e39"'))
+    assert refusal(far) == "rows"
 
 
 def test_a_table_at_the_limit_is_read_and_the_work_on_it_is_bounded():

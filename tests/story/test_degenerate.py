@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from boostscope.cli import main
-from boostscope.datasets import Column, Table
-from boostscope.datasets.table import FOR_NUMBERS, FOR_QUERIES, FOR_TWO_CLASSES, rows_from
+from boostscope.datasets.table import FOR_QUERIES, rows_from
 from boostscope.exports.binding import Allowance, Binding
 from boostscope.exports.script import python_script
 from boostscope.runs.links import Link
@@ -20,16 +19,15 @@ from boostscope.story.walkthrough import chapter_at
 from boostscope.wording import speaking
 from support.library import VERSION
 from support.scenes import check_chapter, sentence_of
+from support.tables import plain_table
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def run_on(x, y, classes="", weights=None, **settings):
-    rows = rows_from(np.column_stack([x, y]), list("ABC"[: len(y)]))
-    rows = replace(rows, weights=weights and np.float32(weights))
-    objectives = {0: FOR_NUMBERS, 2: FOR_TWO_CLASSES, 3: ("multi:softprob",)}[len(classes)]
-    table = Table(
-        "made", "", "", (Column("x", "x"),), Column("y", "y", tuple(classes)), rows, objectives
+    table = plain_table(x, y, classes, row_names=list("ABC"[: len(y)]))
+    table = replace(
+        table, training=replace(table.training, weights=weights and np.float32(weights))
     )
     usual = {"rounds": 2, "max_depth": 1, "sample_weights": "table" if weights else "equal"}
     return Run.of(table).changed(usual | settings)

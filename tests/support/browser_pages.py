@@ -17,3 +17,8 @@ def settle(app, milliseconds=MILLISECONDS_TO_START):
 def open_page(app, address):
     app.page.goto(f"{app.server}/{address}", wait_until="commit")
     settle(app)
+
+
+def choose_file(page, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file, timeout=MILLISECONDS_TO_START)

@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support.browser import FIND_CROWDING, PLAYER
-from support.browser_pages import open_page, settle
+from support.browser_pages import choose_file, open_page, settle
 from support.downloads import saved
 
 SIZES = {"projector": (1366, 768), "large": (1920, 1080), "phone": (390, 844)}
@@ -65,8 +65,7 @@ def long_names():
 
 
 def upload_long_names(app, _):
-    file = {"name": "a survey of all students.csv", "mimeType": "text/csv", "buffer": long_names()}
-    app.page.locator("input[type=file]").set_input_files(file)
+    choose_file(app.page, "a survey of all students.csv", long_names())
     expect(app.page.locator(".preview")).to_be_visible()
     settle(app)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -86,3 +87,12 @@ ARFF = b"@relation r\n@attribute a numeric\n@attribute b {u,v}\n@attribute c dat
 ARFF += b"1,u,2020-01-02\n2,'v',?\n{0 4}\n"
 LIBSVM = b"1 qid:1 1:0.5 3:2\n0 qid:1 2:1\n2 qid:2 3:-4 # a remark\n"
 WORKBOOK = as_workbook(Shops=[NAMES, *shops(12)])
+
+
+def workbook_changed_inside(change):
+    """`change` is given the name and the bytes of each part of the archive."""
+    source, file = zipfile.ZipFile(io.BytesIO(WORKBOOK)), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, change(name, source.read(name)))
+    return file.getvalue()

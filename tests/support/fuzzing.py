@@ -54,6 +54,7 @@ def check_wording(problem):
 
 
 def places_in(value):
+    """Every container within the value, with each of its keys."""
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(len(value)):
             yield value, key
