@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import xgboost
 from pytest import approx
+from sklearn.metrics import log_loss
 
 from boostscope.datasets import Column, Table, built_in
 from boostscope.datasets.table import FOR_NUMBERS, rows_from
@@ -61,6 +62,22 @@ def test_every_stage_with_its_table_and_without(data, settings):
     assert check_every_stage(f"data={data}&{model}") == stages
     alone = [name for name in stages if name not in ("curves", "quality", "replay")]
     assert check_every_stage(f"data=wave&{model}") == alone
+
+
+@pytest.mark.parametrize("settings", [{}, {"booster": "dart", "rate_drop": 0.5}], ids=str)
+@pytest.mark.parametrize(
+    ("data", "task"),
+    [
+        ("pima", {"objective": "binary:logistic"}),
+        ("penguins", {"objective": "multi:softprob", "num_class": 3, "num_parallel_tree": 2}),
+    ],
+)
+def test_each_point_of_the_curve_is_the_loss_of_the_first_rounds(data, task, settings):
+    booster, rows = trained_on(data, **task, **settings), built_in(data).training
+    matrix = xgboost.DMatrix(rows.X, feature_names=booster.feature_names)
+    staged = [booster.predict(matrix, iteration_range=(0, end)) for end in range(1, 5)]
+    grid = scene_of(f"data={data}&zeros_missing=false&{imported(booster)}&stage=curves").panels[1]
+    assert column(grid, 1)[1:] == approx([log_loss(rows.y, p) for p in staged], abs=1e-4)
 
 
 def test_a_model_without_rounds_and_one_with_very_many():
