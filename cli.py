@@ -23,7 +23,6 @@ from boostscope.cli_export import add_export_arguments
 from boostscope.problem import Problem, visible
 from boostscope.wording import text
 
-APP = Path(__file__).parent / "app.py"
 USUAL_PORT = 8501
 
 
@@ -57,7 +56,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def serve(arguments: argparse.Namespace) -> None:
     # Each command imports what it needs, so that neither waits for the other's libraries.
-    from streamlit.web import cli as streamlit_cli
+    from boostscope.pages.server import run_server
 
     port = arguments.port
     options = []
@@ -83,7 +82,7 @@ def serve(arguments: argparse.Namespace) -> None:
         options = ["--server.port", str(port), "--server.address", "0.0.0.0"]
         addresses = ", ".join(f"http://{host}:{port}" for host in own_addresses())
         print(text("cli.classroom_address", address=addresses), flush=True)
-    streamlit_cli.main(["run", str(APP), *options], prog_name="streamlit")
+    run_server(options)
 
 
 def own_addresses() -> list[str]:

@@ -1,8 +1,9 @@
 """Sixty visitors on one server, with one real browser among them. Run it on an idle machine.
 
-python benchmarks/classroom.py [--minutes 2]
+python benchmarks/classroom.py [--minutes 4]
 
-The first two minutes are timed. Memory and errors are watched throughout.
+For two minutes the browser is timed, and changes a setting every two seconds to get its samples.
+For two more it behaves like the others. Memory and errors are watched throughout.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import re
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -154,12 +156,27 @@ def browse(app, seconds, on_turn=lambda: None):
     return steps, changes
 
 
+def learn(app, seconds, on_turn):
+    """The real browser at a learner's pace. Returns its number of steps."""
+    plus = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
+    steps, until = 0, time.time() + seconds
+    while time.time() < until:
+        app.page.wait_for_timeout(1000 * SECONDS_A_STEP)
+        app.button("Next").click()
+        steps += 1
+        if steps % STEPS_A_SETTING == 0:
+            plus.click()
+        on_turn()
+    return steps
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=2)
-    seconds = max(SECONDS_TIMED, 60 * parser.parse_args().minutes)
+    parser.add_argument("--minutes", type=float, default=4)
+    seconds = max(2 * SECONDS_TIMED, 60 * parser.parse_args().minutes)
     plain = np.mean([plain_cpu_a_step([data], 0, 40) for data in ("students", "pima")])
-    plain_class = plain_cpu_a_step((TABLES * VISITORS)[:VISITORS], SECONDS_A_STEP, 10)
+    plain_class = partial(plain_cpu_a_step, (TABLES * VISITORS)[:VISITORS], SECONDS_A_STEP, 10)
+    plain_before = plain_class()
     with serving() as server:
         stepping = own_cpu_a_step(server)
     with (
@@ -175,7 +192,7 @@ def main():
         app = Walkthrough(page, server).open("data=pima&stage=splits&reg_lambda=1.5")
         alone = browse(app, 45)
 
-        began, cpu = time.time(), cpu_seconds(process)
+        began, cpu_at_first = time.time(), cpu_seconds(process)
         crowd = others.submit(run_crowd, server, range(VISITORS), seconds)
         page.wait_for_timeout(1000 * SECONDS_TO_ARRIVE)
 
@@ -183,14 +200,22 @@ def main():
             memory[int(time.time() - began) // 60 + 1] = process.memory_info().rss // 2**20
 
         together = browse(app, SECONDS_TIMED - SECONDS_TO_ARRIVE, note_memory)
-        ended, cpu = time.time(), cpu_seconds(process) - cpu
-        print(f"Timed. Memory is watched for {seconds - SECONDS_TIMED:.0f} s more.\n", flush=True)
+        calmed, cpu_at_calm = time.time(), cpu_seconds(process)
+        own_steps = learn(app, began + 2 * SECONDS_TIMED - calmed - SECONDS_A_STEP, note_memory)
+        ended, cpu_at_end = time.time(), cpu_seconds(process)
+        print(f"Timed. Memory is watched for {began + seconds - ended:.0f} s more.\n", flush=True)
         while not crowd.done():
             note_memory()
             page.wait_for_timeout(1000)
         crowd = crowd.result()
-        cpu /= sum(when < ended for when in crowd.steps) + sum(map(len, together))
 
+    plain_paced = np.mean([plain_before, plain_class()])
+    rush_steps = sum(when < calmed for when in crowd.steps) + sum(map(len, together))
+    usual_steps = sum(calmed < when < ended for when in crowd.steps) + own_steps
+    rush, usual = (
+        (cpu_at_calm - cpu_at_first) / rush_steps,
+        (cpu_at_end - cpu_at_calm) / usual_steps,
+    )
     timed = [lap for when, lap in crowd.changes.items() if when < began + SECONDS_TIMED]
     print_row("p95 of", "Samples", "Alone", "Among sixty", "Times as long", is_header=True)
     for name, before, now in [
@@ -205,7 +230,8 @@ def main():
     for name, own, other in [
         ("Stepping without a pause, twenty visitors in turn", np.mean(stepping), plain),
         ("The first of them, whose scenes are built", np.mean(stepping[:2]), plain),
-        ("All that a class does, beside a class that only steps", cpu, plain_class),
+        ("All that a class does, beside a class that only steps", usual, plain_paced),
+        ("The same while all arrive and the browser is being timed", rush, plain_paced),
     ]:
         print_row(name, duration(own), duration(other), f"{own / other:.3f}")
     print()

@@ -66,8 +66,8 @@ class Session:
 
 @asynccontextmanager
 async def connected(server):
-    # The server closes a connection after five idle seconds. Only a browser would then try again.
-    limits = httpx.Limits(keepalive_expiry=3)
+    # The server closes a connection after two idle minutes. Only a browser would then try again.
+    limits = httpx.Limits(keepalive_expiry=100)
     async with httpx.AsyncClient(
         base_url=server, limits=limits, timeout=60, trust_env=False, verify=False
     ) as http:
@@ -122,10 +122,14 @@ class Visitor:
         headers = {"known": "model" if known["has_model"] else "outline"} if known else {}
         self.found[place] = self.file(await self.fetch(place, ahead=str(ahead), **headers), known)
 
-    async def read_ahead(self, reach=READING_REACH, block=1):
+    async def read_ahead(self, reach=READING_REACH, *, has_moved=False):
         chapter, index = self.step
         places, beyond = [step["place"] for step in chapter["steps"]], index + reach + 1
-        wished = range(len(places))[max(0, index - 1) : math.ceil(beyond / block) * block]
+        if not has_moved:
+            self.landing = chapter, beyond
+        origin = self.landing[1] if self.landing[0] is chapter else 0
+        end = origin + math.ceil((beyond - origin) / STEPS_A_BLOCK) * STEPS_A_BLOCK
+        wished = range(len(places))[max(0, index - 1) : end]
         while lacking := [at for at in wished if places[at] not in self.found]:
             await self.load(places[lacking[0]], lacking[-1] - lacking[0] + 1, chapter)
         following = beyond > len(places) and chapter["after"] and chapter["after"]["step"]
@@ -144,7 +148,7 @@ class Visitor:
             return False
         before, self.last_move = self.last_move, time.perf_counter()
         is_hurried = self.last_move - before < HURRIED_SECONDS
-        await self.read_ahead(HURRYING_REACH if is_hurried else READING_REACH, STEPS_A_BLOCK)
+        await self.read_ahead(HURRYING_REACH if is_hurried else READING_REACH, has_moved=True)
         return True
 
     async def change_setting(self):

@@ -1,6 +1,7 @@
 """The pages, and the row of links between them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from importlib import import_module
 
 import streamlit as st
@@ -87,7 +88,7 @@ def page_links(pages: Mapping[str, st.Page], name: str, link: Link) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
         st.html('<span class="brand">Boostscope</span>', width="content")
         for other, target in pages.items():
-            with st.container(width="content", key="current" if other == name else None):
+            with st.container(width="content", key="current") if other == name else nullcontext():
                 st.page_link(target, query_params=query | imported if other == "model" else query)
         st.space("stretch")
         language_switch()
