@@ -23,6 +23,8 @@ class Problem(ValueError):
 
 
 def abridged(value: object) -> object:
+    if isinstance(value, list):
+        return ", ".join(str(abridged(item)) for item in value)
     is_long = isinstance(value, str) and len(value) > LONGEST_VALUE
     return f"{str(value)[:LONGEST_VALUE]}…" if is_long else value
 

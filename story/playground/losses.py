@@ -18,7 +18,7 @@ ROLES = {"a": "model", "b": "ink"}
 
 def losses_panel(fits: Mapping[str, Fit], metric_name: str, unit: str) -> LossCurves:
     rounds = np.arange(max(fit.rounds for fit in fits.values()) + 1)
-    x = number_axis(text(f"labels.{unit}.many"), rounds, whole=True, margins=(0.03, 0.03))
+    x = number_axis(text(f"labels.{unit}.heading"), rounds, whole=True, margins=(0.03, 0.03))
     curves = [curve for fit in fits.values() for curve in fit.curves.values()]
     y = number_axis(metric_name, 0, *curves, margins=(0, 0.05), most_ticks=6)
     marks: list[Mark] = []

@@ -27,7 +27,7 @@ const nameFor = (stage, title, ending) => fileName(`${stage.chapter.title} ${tit
 async function wholeTable({ player, scene }, panel) {
   if (!panel.whole) return panel;
   const { chapter, index } = player.step;
-  const { content } = await player.host.request(player.link, `${chapter.steps[index].place}&${panel.whole}`, true);
+  const { content } = await player.host.request(player.link, `${chapter.steps[index].place}&${panel.whole}`);
   const [{ panels, dialog }] = content.scenes;
   return scene.panels.includes(panel) ? content.panels[panels[scene.panels.indexOf(panel)]] : dialog;
 }
