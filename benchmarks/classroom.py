@@ -151,7 +151,8 @@ def browse(app, seconds, on_turn=lambda: None):
             # Back to a step on which λ shows, so that the stopwatch sees the change.
             app.button("3 Find splits").click()
             app.expect_place(name="leaf")
-        changes.append(seconds_to_frame(app.page, "player", plus, 600))
+        # Without a press, the time includes the whole request.
+        changes.append(seconds_to_frame(app.page, "player", plus, 600, pressed=False))
         on_turn()
     return steps, changes
 

@@ -32,6 +32,7 @@ SETTING_CHANGES, DRAG_MOVES, STARTS, FIRST_STARTS = 20, 300, 3, 2
 # A hurried learner: there is little time to read ahead.
 MILLISECONDS_BETWEEN_CLICKS = 100
 MILLISECONDS_BETWEEN_SETTINGS = 400
+WAYS_TO_CHANGE = {"on the press": True, "on the click": False}
 FINGER = np.random.default_rng(0)
 DRAGGED_STEPS = {"students": "scan-2", "pima": "scan-1"}
 # The plain apps get the walkthrough's own server settings.
@@ -55,14 +56,18 @@ def streamlit_command(script):
     ]
 
 
-def seconds_to_frame(page, reader, button, pause=MILLISECONDS_BETWEEN_CLICKS):
+def seconds_to_frame(page, reader, button, pause=MILLISECONDS_BETWEEN_CLICKS, *, pressed=True):
+    """A click that is not `pressed` comes without warning, as a key does."""
     button.hover()
     page.wait_for_timeout(pause)
     page.evaluate("(reader) => stopwatch.timeNextClick(reader)", reader)
-    # A finger stays down a while. An instant release would always just miss the press's frame.
-    page.mouse.down()
-    page.wait_for_timeout(FINGER.uniform(40, 90))
-    page.mouse.up()
+    if pressed:
+        # A finger stays down a while. An instant release would always just miss the press's frame.
+        page.mouse.down()
+        page.wait_for_timeout(FINGER.uniform(40, 90))
+        page.mouse.up()
+    else:
+        button.dispatch_event("click")
     return page.evaluate("stopwatch.lap") / 1000
 
 
@@ -132,16 +137,18 @@ class Benchmarks:
 
     def setting(self):
         """A setting changed to a value not yet trained, from the click to the drawn frame."""
-        print_side_by_side_header("Table", "Changes of λ")
-        laps, plain, link = [], [], "data=pima&stage=splits&step=scan-1"
+        print_side_by_side_header("Asked for", "Changes of λ")
+        link = "data=pima&stage=splits&step=scan-1"
         with self.walkthrough(link) as app, self.plain_step("pima") as time_plain:
             plus = app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment")
-            for _ in self.repeats(SETTING_CHANGES):
-                laps.append(seconds_to_frame(app.page, "player", plus))
-                # Streamlit's rerun follows the change, and must not slow the other app.
-                app.page.wait_for_timeout(MILLISECONDS_BETWEEN_SETTINGS)
-                plain.append(time_plain())
-        print_row("pima", len(laps), *side_by_side(laps, plain))
+            for name, pressed in WAYS_TO_CHANGE.items():
+                laps, plain = [], []
+                for _ in self.repeats(SETTING_CHANGES):
+                    laps.append(seconds_to_frame(app.page, "player", plus, pressed=pressed))
+                    # Reading ahead follows the change, and must not slow the other app.
+                    app.page.wait_for_timeout(MILLISECONDS_BETWEEN_SETTINGS)
+                    plain.append(time_plain(pressed=pressed))
+                print_row(name, len(laps), *side_by_side(laps, plain))
 
     def drag(self):
         """Dragging the threshold to and fro, beside the frames of the idle screen."""

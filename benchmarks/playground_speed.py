@@ -7,6 +7,7 @@ from engine_shapes import print_row
 from page_speed import (
     MILLISECONDS_BETWEEN_SETTINGS,
     SETTING_CHANGES,
+    WAYS_TO_CHANGE,
     Benchmarks,
     chromium,
     print_side_by_side_header,
@@ -29,11 +30,12 @@ with (
     for tab, reader, _ in apps:
         tab.wait_for_function(f"stopwatch.readers.{reader}()", timeout=120_000)
 
-    def change(tab, reader, field):
+    def change(tab, reader, field, pressed):
         plus = field.get_by_role("button", name="Increment")
-        return seconds_to_frame(tab, reader, plus, MILLISECONDS_BETWEEN_SETTINGS)
+        return seconds_to_frame(tab, reader, plus, MILLISECONDS_BETWEEN_SETTINGS, pressed=pressed)
 
-    # They take turns, so that both meet the same noise. The first change still loads code.
-    turns = [[change(*app) for app in apps] for _ in range(SETTING_CHANGES + 1)][1:]
-print_side_by_side_header("Shape", "Changes of λ")
-print_row("moons", len(turns), *side_by_side(*zip(*turns, strict=True)))
+    print_side_by_side_header("Asked for", "Changes of λ")
+    for name, pressed in WAYS_TO_CHANGE.items():
+        # They take turns, so that both meet the same noise. The first change still loads code.
+        turns = [[change(*app, pressed) for app in apps] for _ in range(SETTING_CHANGES + 1)][1:]
+        print_row(name, len(turns), *side_by_side(*zip(*turns, strict=True)))

@@ -16,7 +16,10 @@ class Headline {
         event.preventDefault();
         this.nudge(name, input, direction);
       });
-      const nudger = (sign, direction) => button(sign, { tabindex: -1, onclick: () => this.nudge(name, input, direction) });
+      const nudger = (sign, direction) => {
+        const onpointerdown = () => shortcuts.host?.foresee({ ...this.typed, [name]: this.nudged(name, input, direction) });
+        return button(sign, { tabindex: -1, onpointerdown, onclick: () => this.nudge(name, input, direction) });
+      };
       return html("div", { class: `st-key-${name}` }, html("label", { for: input.id }), input, nudger("−", -1), nudger("+", 1));
     });
     parent.append(html("div", { class: "headline" }, this.boxes));
@@ -41,11 +44,15 @@ class Headline {
     });
   }
 
-  nudge(name, input, direction) {
+  nudged(name, input, direction) {
     const { step, min, max } = this.fields.find((field) => field.name === name);
     // Stepping by 0.1 leaves dust such as 0.30000000000000004.
     const stepped = Number((Number(input.value) + direction * step).toPrecision(12));
-    input.value = Math.min(max ?? Infinity, Math.max(min, stepped));
+    return Math.min(max ?? Infinity, Math.max(min, stepped));
+  }
+
+  nudge(name, input, direction) {
+    input.value = this.nudged(name, input, direction);
     this.commit(name, input);
   }
 

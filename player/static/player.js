@@ -64,7 +64,8 @@ export class Player {
   // Takes a batch of a new run. On the same table, the learner keeps their place.
   open(batch) {
     if (this.has(batch)) return;
-    this.root.lang = batch.language;
+    // Setting it restyles every element, even if it stays the same.
+    if (this.root.lang !== batch.language) this.root.lang = batch.language;
     const sameTable = batch.table === this.table;
     this.library?.rest();
     this.library = new Library((...wish) => this.host.request(batch.link, ...wish));
@@ -78,6 +79,7 @@ export class Player {
     }
     if (!sameTable) this.place = step.chapter.steps[step.index].place;
     this.ticket = null;
+    this.stage.keepUnchanged(step.scene);
     this.draw(step);
   }
 

@@ -75,6 +75,13 @@ export class Stage {
     if (scene.dialog) this.enlarge(scene.dialog);
   }
 
+  // A new run often shows some panels just as they are. A handle belongs to its own run's cursor.
+  keepUnchanged({ panels }) {
+    this.onScreen.forEach(({ panel }, at) => {
+      if (!panel.draggable && panel.title === panels[at]?.title && JSON.stringify(panel) === JSON.stringify(panels[at])) panels[at] = panel;
+    });
+  }
+
   // A panel that was built ahead has seen this very view, and has little left to do.
   updatePanels(view) {
     for (const { drawn, element } of this.onScreen) {

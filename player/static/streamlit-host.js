@@ -113,11 +113,25 @@ class Host {
     if (overtaken) shortcuts.headline.send(overtaken);
   }
 
+  // A finger rests on a button for longer than the answer takes, so the request leaves on the press.
+  foresee(typed) {
+    if (this.player.step && this.player.root.isConnected) this.answerTo(typed).catch(() => (this.asked = null));
+  }
+
+  answerTo(values) {
+    const { link, place, root } = this.player;
+    const typed = new URLSearchParams(values);
+    const question = [link, place, root.lang, typed].join(" ");
+    if (this.asked?.question !== question) this.asked = { question, answer: request(this, link, place, { typed }) };
+    return this.asked.answer;
+  }
+
   // Draws the run with the typed settings, or says why not. Gives the fields as they then stand.
   async change(typed, isWanted) {
     const { player } = this;
     const { link } = player;
-    const answer = player.waitFor(request(this, link, player.place, { typed: new URLSearchParams(typed) }));
+    const answer = player.waitFor(this.answerTo(typed));
+    this.asked = null;
     const { batch, messages, ...rest } = await answer.catch(({ reason }) => ({ messages: [reason ?? player.step.chapter.labels.offline] }));
     if (!isWanted() || !player.root.isConnected) return undefined;
     if (player.link !== link) return this.change(typed, isWanted);

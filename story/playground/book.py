@@ -118,6 +118,7 @@ class PlaygroundChapter(Chapter):
             values |= {f"{part}_{side}": show(curve[reached]) for part, curve in fit.curves.items()}
             values |= {
                 f"round_{side}": str(reached),
+                f"edges_{side}": fit.listed_edges,
                 f"cells_{side}": frame.surface,
                 f"dot_sizes_{side}": frame.dot_sizes,
             }

@@ -1,13 +1,12 @@
 """One run's fit after each number of rounds: its surface, its gradients and its metrics."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import orjson
 
-from boostscope import engine
 from boostscope.engine.compiling import Array, read_only
 from boostscope.engine.nodes import G
 from boostscope.runs.run import Run
@@ -28,17 +27,6 @@ LARGEST_DOT = 1.25
 class Frame:
     surface: str
     dot_sizes: str
-
-
-def dart_steps(model: engine.Model, added: Array) -> Iterator[Array]:
-    """How far each round moves the margins: by its own trees, and by shrinking the dropped ones."""
-    before = np.zeros(added.shape[:2], np.float32)
-    for rounds in range(1, model.rounds + 1):
-        after = model.weights_after(rounds).reshape(rounds, -1)
-        change = after - before[:rounds]
-        changed = np.flatnonzero(change.any(axis=1))
-        yield np.einsum("rc,rcp->cp", change[changed], added[changed])
-        before[:rounds] = after
 
 
 class Fit:
@@ -101,6 +89,11 @@ class Fit:
         ]
         return self.plane.mesh(kept)
 
+    @cached_property
+    def listed_edges(self) -> str:
+        """For each feature, where its cells begin and end, as JSON."""
+        return orjson.dumps(self.mesh.edges, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
     @property
     def bytes_in_all_frames(self) -> int:
         """In base64, with each round's margins, its still in the filmstrip, and its trees."""
@@ -109,26 +102,26 @@ class Fit:
         ) + 6000
         return (self.rounds + 1) * a_frame + bytes_of_forest(self.model)
 
-    def additions(self, mesh: Mesh) -> Array:
-        """What each round adds before any DART weight, as rounds × classes × places.
+    def places(self, mesh: Mesh) -> Array:
+        """The mesh's cells, and then the training rows."""
+        return read_only(np.vstack([mesh.X, self.training.data.X]))
 
-        The places are the mesh's cells, and then the training rows.
-        """
-        model, X = self.model, read_only(np.vstack([mesh.X, self.training.data.X]))
+    def staged_margins(self, mesh: Mesh) -> Array:
+        """After 0, 1, 2... rounds, as rounds × classes × places."""
+        return np.array([staged.copy() for staged in self.model.staged_margins(self.places(mesh))])
+
+    def additions(self, mesh: Mesh) -> Array:
+        """What each round adds before any DART weight, as rounds × classes × places."""
         if self.is_linear:
-            return np.diff([margins.copy() for margins in model.staged_margins(X)], axis=0)
-        leaves = [tree.value[model.forest.leaves(X, at)] for at, tree in enumerate(model.trees)]
-        return np.reshape(leaves, (self.rounds, model.class_count, len(X)))
+            return np.diff(self.staged_margins(mesh), axis=0)
+        model, X = self.model, self.places(mesh)
+        added = np.zeros((len(model.trees), len(X)), np.float32)
+        model.forest.add_apart(added, X, first=0, nthread=1)
+        return added.reshape(self.rounds, model.class_count, len(X))
 
     @cached_property
     def margins(self) -> Array:
-        """After 0, 1, 2... rounds, as rounds × classes × places. No tree is walked twice."""
-        model, added = self.model, self.additions(self.mesh)
-        margins = np.empty((self.rounds + 1, *added.shape[1:]), np.float32)
-        margins[0] = model.base_margin[:, np.newaxis]
-        for done, step in enumerate(dart_steps(model, added) if model.weight_history else added):
-            np.add(margins[done], step, out=margins[done + 1])
-        return margins
+        return self.staged_margins(self.mesh)
 
     def frame(self, rounds: int) -> Frame:
         """A run that stopped early keeps its last frame."""

@@ -29,11 +29,11 @@ class Dots:
 class Surface:
     title: str
     axes: Chart
-    # For each feature, where its cells begin and end.
-    edges: Sequence[ArrayLike]
     # Along each axis, the share of the plane that holds the missing values.
     strips: Sequence[float]
     dots: Dots
+    # These three are templates, so that a changed setting leaves the panel itself as it is.
+    edges: str
     cells: str
     dot_sizes: str
     tabs: Sequence[Tab] = ()

@@ -45,9 +45,9 @@ def surface_panel(fit: Fit, side: str, title: str) -> Surface:
     return Surface(
         title,
         framed_chart(title, plane.across.axis, plane.up.axis),
-        fit.mesh.edges,
         plane.strips,
         dots_of(plane.table, plane.unedited),
+        edges=f"{{edges_{side}}}",
         cells=f"{{cells_{side}}}",
         dot_sizes=f"{{dot_sizes_{side}}}",
     )

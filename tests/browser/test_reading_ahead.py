@@ -43,3 +43,17 @@ def test_it_reads_further_for_someone_in_a_hurry(app):
 def test_going_back_reads_backwards(app):
     app.open("data=pima&stage=leaves").button("Back").click()
     assert press_without_the_server(app, "ArrowLeft", 2) == -2
+
+
+def test_a_pressed_button_asks_at_once_but_changes_nothing_until_it_is_let_go(app):
+    before = app.open(SCAN).screen()
+    app.wait_until_quiet()
+    app.page.locator(".st-key-reg_lambda").get_by_role("button", name="Increment").hover()
+    with app.page.expect_request_finished(lambda request: "typed" in request.headers):
+        app.page.mouse.down()
+    app.next_frame()
+    assert app.screen() == before
+    app.page.route(SCENES, lambda route: None)
+    app.page.mouse.up()
+    app.expect_address(reg_lambda=2)
+    assert app.screen().formula != before.formula

@@ -63,7 +63,8 @@ def test_the_picture_is_the_librarys_prediction_everywhere(name, booster):
     chapter = chapter_of(run_on(name, missing_share=0.1, rounds=14, booster=booster))
     fit, X = chapter.first, anywhere(chapter.first.plane)
     for rounds in (1, 6, 14):
-        drawn = drawn_at(fit, fit.mesh.edges, chapter.scene(rounds).values["cells_a"], X)
+        values = chapter.scene(rounds).values
+        drawn = drawn_at(fit, orjson.loads(values["edges_a"]), values["cells_a"], X)
         expected = library_predictions(fit, X, rounds)
         if not fit.plane.has_classes:
             assert drawn / 255 == pytest.approx(fit.plane.up.shares(expected), abs=0.003)

@@ -3,7 +3,10 @@
 const SHADES = 64;
 const CLASS_COUNT = 3;
 
-export const unpack = (packed) => Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+export function unpack(packed) {
+  const letters = atob(packed);
+  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+}
 
 const classOf = (byte) => Math.floor(byte / SHADES);
 
@@ -43,12 +46,12 @@ export function borderPath(cells, [across, up], width, height) {
   const ys = up.map((share) => ((1 - share) * height).toFixed(1));
   const columns = xs.length - 1;
   let path = "";
-  cells.forEach((cell, at) => {
-    const [row, column] = [Math.floor(at / columns), at % columns];
-    const corner = () => `M${xs[column]},${ys[row]}`;
-    if (column && classOf(cell) !== classOf(cells[at - 1])) path += `${corner()}V${ys[row + 1]}`;
-    if (row && classOf(cell) !== classOf(cells[at - columns])) path += `${corner()}H${xs[column + 1]}`;
-  });
+  for (let at = 0; at < cells.length; at++) {
+    const row = Math.floor(at / columns);
+    const column = at % columns;
+    if (column && classOf(cells[at]) !== classOf(cells[at - 1])) path += `M${xs[column]},${ys[row]}V${ys[row + 1]}`;
+    if (row && classOf(cells[at]) !== classOf(cells[at - columns])) path += `M${xs[column]},${ys[row]}H${xs[column + 1]}`;
+  }
   return path;
 }
 

@@ -59,7 +59,8 @@ export class Surface {
   }
 
   update({ values }) {
-    const { edges, strips } = this.panel;
+    const { strips } = this.panel;
+    const edges = JSON.parse(fill(this.panel.edges, values));
     const { width, height } = this.overlay;
     const cells = unpack(fill(this.panel.cells, values));
     if (this.shading) paintRegions(this.shading, cells, edges, this.colours);
