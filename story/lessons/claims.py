@@ -2,7 +2,6 @@
 
 import operator
 import re
-from collections import UserString
 from collections.abc import Mapping
 
 from boostscope.problem import Problem
@@ -21,9 +20,7 @@ NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e-?[0-9]+)?")
 
 def value_named(name: str, values: Mapping[str, str]) -> str:
     if name not in values:
-        # A Problem cuts a long `str` short, and this list is wanted whole.
-        known = UserString(", ".join(sorted(values)) or "–")
-        raise Problem("lessons.problems.no_such_value", name=name, known=known)
+        raise Problem("lessons.problems.no_such_value", name=name, known=sorted(values) or "–")
     return values[name]
 
 
