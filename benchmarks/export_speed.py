@@ -9,7 +9,8 @@ from time import perf_counter
 import numpy as np
 
 from boostscope.datasets import Table, built_in
-from boostscope.exports.binding import Allowance, Binding
+from boostscope.exports.allowance import Allowance
+from boostscope.exports.binding import Binding
 from boostscope.exports.offline import page_of
 from boostscope.runs.position import Focus, Position
 from boostscope.runs.run import Run

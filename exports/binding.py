@@ -4,11 +4,17 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from math import isqrt
 from urllib.parse import parse_qsl
 
 import orjson
 
+from boostscope.exports.allowance import (
+    FOR_CLICKS,
+    FOR_STEPS,
+    Allowance,
+    effort_of,
+    effort_of_opening,
+)
 from boostscope.exports.archive import Archive, as_json
 from boostscope.exports.clicks import (
     all_clicks,
@@ -19,9 +25,8 @@ from boostscope.exports.clicks import (
 )
 from boostscope.problem import Problem
 from boostscope.runs.links import read_focus, read_position
-from boostscope.runs.position import ALL_PAGES, Focus, Position
+from boostscope.runs.position import Position
 from boostscope.runs.run import Run
-from boostscope.runs.work import work_a_round
 from boostscope.story.batches import rows_on_show
 from boostscope.story.chapter import Chapter, Outline
 from boostscope.story.help.glossary import help_content
@@ -31,26 +36,8 @@ from boostscope.story.walkthrough import chapter_at
 PLACE = re.compile(rb'"(round=\d[\w=&-]*)"')
 # In a larger table, only the first page of each long list is bound.
 MOST_PAGED_ROWS = 3_000
-# A scene counts once more for this many rows, and opening a tree for this much of its training.
-ROWS_A_SCENE, WORK_A_SCENE = 50_000, 200_000
-# A whole table has a line or a column for each feature. It counts once more for this many of them.
-FEATURES_A_SCENE = 20
-# With more, whole tables would use up the allowance, so they wait among the other clicks.
+# With more features, whole tables would use up the allowance, so they wait their turn.
 MOST_FEATURES_BOUND_FIRST = 100
-
-
-@dataclass(frozen=True)
-class Allowance:
-    """None of it is a time, so every computer makes the same file."""
-
-    scenes: int
-    compressed_bytes: int
-    # The browser holds all of these in memory.
-    uncompressed_bytes: int
-
-
-FOR_STEPS = Allowance(10_000, 12_000_000, 100_000_000)
-FOR_CLICKS = Allowance(1_000, 3_000_000, 30_000_000)
 
 
 @dataclass
@@ -103,7 +90,7 @@ class Binding:
         position = Position()
         while True:
             chapter = self.open_chapter(self.run, position)
-            self.effort += work_a_round(self.run) // max(1, self.run["num_class"]) // WORK_A_SCENE
+            self.effort += effort_of_opening(self.run)
             bound = BoundChapter(chapter, chapter.outline())
             self.chapters.append(bound)
             for index in range(len(chapter.steps)):
@@ -189,14 +176,6 @@ class Binding:
         return self.archive.closed(
             root | {"wording": wording, "help": orjson.Fragment(help_content())}
         )
-
-
-def effort_of(run: Run, focus: Focus | None) -> int:
-    rows, features = len(run.table.training), len(run.table.features)
-    if focus is None:
-        return 1 + rows // ROWS_A_SCENE
-    # A click mostly scans a feature afresh, which a step seldom has to.
-    return 1 + isqrt(rows) // 20 + (features // FEATURES_A_SCENE if focus.page == ALL_PAGES else 0)
 
 
 def as_is(value: object) -> orjson.Fragment:

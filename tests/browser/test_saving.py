@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from boostscope.exports.binding import Allowance, Binding
+from boostscope.exports.allowance import Allowance
+from boostscope.exports.binding import Binding
 from boostscope.exports.offline import page_of
 from boostscope.runs.position import Position
 from boostscope.runs.run import Run

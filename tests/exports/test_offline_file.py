@@ -10,8 +10,9 @@ import orjson
 import pytest
 
 from boostscope.cli import main
+from boostscope.exports.allowance import FOR_CLICKS, Allowance
 from boostscope.exports.archive import as_json
-from boostscope.exports.binding import FOR_CLICKS, Allowance, Binding
+from boostscope.exports.binding import Binding
 from boostscope.exports.inlining import modules_of
 from boostscope.exports.offline import HOST, page_of
 from boostscope.player import STATIC_FOLDER

@@ -8,7 +8,8 @@ import pytest
 
 from boostscope.cli import main
 from boostscope.datasets.table import FOR_QUERIES, rows_from
-from boostscope.exports.binding import Allowance, Binding
+from boostscope.exports.allowance import Allowance
+from boostscope.exports.binding import Binding
 from boostscope.exports.script import python_script
 from boostscope.runs.links import Link
 from boostscope.runs.position import Position
