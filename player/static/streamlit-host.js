@@ -3,7 +3,7 @@
 import { AddressBar, withKeptParameters } from "./address-bar.js";
 import { html } from "./dom.js";
 import { Player } from "./player.js";
-import { rereadAddress } from "./reread-address.js";
+import { isOffline, rereadAddress } from "./reread-address.js";
 import { shortcuts } from "./shortcut.js";
 
 const PAUSE_MILLISECONDS = 150;
@@ -169,7 +169,7 @@ class Host {
   }
 
   tellPlace() {
-    if (this.reported === this.whereabouts) return;
+    if (this.reported === this.whereabouts || isOffline()) return;
     this.reported = this.whereabouts;
     this.streamlit.setStateValue("place", this.reported);
   }

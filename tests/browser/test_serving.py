@@ -59,3 +59,22 @@ def test_after_a_restart_the_learner_is_at_the_same_step(new_tab):
         check_numbers(app.screen(), Reference("pima", eta=0.2, reg_lambda=3))
         app.page.close()
     app.faults[:] = [fault for fault in app.faults if not re.search("ERR_CONN|Client Error", fault)]
+
+
+def test_a_setting_outlives_turning_to_a_widget_while_the_server_is_away(new_tab):
+    with serving() as server:
+        app = new_tab(server).open("data=students")
+        app.type_setting("eta", 0.2)
+        app.expect_address(eta=0.2)
+    paper = app.page.locator(".st-key-notation").get_by_text("Paper")
+    connected = app.page.locator('.stApp[data-test-connection-state="CONNECTED"]')
+    expect(connected).to_have_count(0)
+    paper.dispatch_event("pointerover")
+
+    with serving(port=urlsplit(server).port):
+        expect(connected).to_have_count(1, timeout=60_000)
+        app.wait_until_quiet()
+        paper.click()
+        app.expect_address(eta=0.2, notation="paper")
+        app.page.close()
+    app.faults[:] = [fault for fault in app.faults if not re.search("ERR_CONN|Client Error", fault)]
