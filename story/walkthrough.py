@@ -10,6 +10,7 @@ from boostscope.runs.run import Run
 from boostscope.runs.trainings import round_count, trained
 from boostscope.story.chapter import Chapter, Outline
 from boostscope.story.help.cases import mismatch_notes
+from boostscope.story.model import COLUMNS, MODEL
 from boostscope.story.outline import outline_of
 from boostscope.story.panels import Panel
 from boostscope.story.pictures.tree_drawing import draw_tree
@@ -30,7 +31,7 @@ from boostscope.story.stages.coordinates import LinearView
 from boostscope.story.tree_view import TreeView
 
 # A model from elsewhere that the run is to replay, and whether its columns go by their order.
-OWN_PARAMETERS = ("model", "columns")
+OWN_PARAMETERS = (MODEL, COLUMNS)
 TREE_STAGES = (start, dart, residuals, gradients, splits, prune, leaves, update)
 LINEAR_STAGES = (start, residuals, gradients, coordinates, update)
 
@@ -86,7 +87,7 @@ def chapter_at(run: Run, position: Position) -> WalkthroughChapter:
 
 def open_chapter(link: Link) -> Chapter:
     chapter = chapter_at(link.run, link.position)
-    if "model" in link.own:
+    if MODEL in link.own:
         # Imported here so that the first screen does not wait for it.
         from boostscope.story.model.replayed import beside_its_model
 
