@@ -15,7 +15,7 @@ from starlette.middleware import Middleware
 from boostscope.pages.components import preload_player
 from boostscope.pages.loading import load_product
 from boostscope.pages.page_shell import PageShell
-from boostscope.pages.routes import player_routes
+from boostscope.pages.routes import ScenesFirst, player_routes
 from boostscope.pages.visitor import VisitorCookie
 
 PAGES_FOLDER = Path(__file__).parent / "pages"
@@ -63,5 +63,5 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-middleware = [Middleware(VisitorCookie), Middleware(PageShell)]
+middleware = [Middleware(ScenesFirst), Middleware(VisitorCookie), Middleware(PageShell)]
 app = st.App(main, routes=player_routes(), middleware=middleware, lifespan=warm_up)

@@ -48,6 +48,8 @@ REHEARSED = [
 
 
 class Crowd:
+    """`steps` has the time of each one shown: after Next, a changed setting or another page."""
+
     def __init__(self, server):
         self.server, self.steps, self.changes, self.errors = server, [], {}, []
 
@@ -65,6 +67,7 @@ class Crowd:
                 count += 1
                 if count % STEPS_A_SETTING == 0 and (seconds := await visitor.change_setting()):
                     self.changes[time.time()] = seconds
+                    self.steps.append(time.time())
 
     async def seat(self, seed, until, pause):
         """One visitor after another."""

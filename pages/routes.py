@@ -12,7 +12,8 @@ import streamlit as st
 from isal import igzip
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Match, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from boostscope.pages.loading import load_product
 from boostscope.pages.share_route import run_as_file
@@ -112,9 +113,22 @@ def help_texts(request: Request) -> Response:
         return Response(help_content(), media_type="application/json")
 
 
+class ScenesFirst:
+    """Answers the commonest request before Streamlit's own layers, none of which it needs."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self.route = app, Route(f"{player_path()}/scenes/{{page}}", scenes)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        match, found = self.route.matches(scope)
+        if match is Match.FULL:
+            await self.route.handle({**scope, **found}, receive, send)
+        else:
+            await self.app(scope, receive, send)
+
+
 def player_routes() -> list[BaseRoute]:
     return [
-        Route(f"{player_path()}/scenes/{{page}}", scenes),
         Route(f"{player_path()}/files/{{kind}}", run_as_file),
         Route(f"{player_path()}/help", help_texts),
         Route(f"{static_path()}/{{name:path}}", static_file),
