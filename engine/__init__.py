@@ -9,15 +9,16 @@ from boostscope.engine.compiling import is_compiled
 from boostscope.engine.data import Data
 from boostscope.engine.disk_data import DiskData
 from boostscope.engine.gain import leaf_weight, node_score
-from boostscope.engine.linear import LinearModel
+from boostscope.engine.linear import LEAST_CURVATURE, LinearModel
 from boostscope.engine.linear_replay import CoordinateStep, LinearReplay
 from boostscope.engine.metrics import METRICS, evaluate, higher_is_better
 from boostscope.engine.model import IMPORTANCES, Model
 from boostscope.engine.nodes import Stop
 from boostscope.engine.objectives import OBJECTIVES, metrics_for
-from boostscope.engine.objectives.base import Objective
+from boostscope.engine.objectives.base import LEAST_H, Objective
 from boostscope.engine.objectives.custom import CustomObjective
 from boostscope.engine.objectives.ranking import QueryPairs
+from boostscope.engine.ordering import stable_order
 from boostscope.engine.overrule import Choices, HandLeaf, HandSplit
 from boostscope.engine.params import SETTINGS, Params
 from boostscope.engine.replay import Histogram, Replay
@@ -30,6 +31,8 @@ from boostscope.engine.tree import Tree
 
 __all__ = [
     "IMPORTANCES",
+    "LEAST_CURVATURE",
+    "LEAST_H",
     "METRICS",
     "OBJECTIVES",
     "SETTINGS",
@@ -63,5 +66,6 @@ __all__ = [
     "leaf_weight",
     "metrics_for",
     "node_score",
+    "stable_order",
     "train",
 ]

@@ -16,6 +16,8 @@ from boostscope.engine.setting import LARGEST_FLOAT32, Setting
 
 # Coefficients are classes × (features + 1). The bias comes last, so index −1 finds it.
 BIAS = -1
+# Below this sum of h·x², the library leaves a coefficient alone.
+LEAST_CURVATURE = float(single(1e-5))
 
 
 class Pace(NamedTuple):
@@ -46,7 +48,7 @@ def input_at(X: Array, row: int, feature: int) -> float:
 @inlined
 def best_step(sum_gx: float, sum_hxx: float, weight: float, pace: Pace) -> float:
     """A Newton step with L2. L1 shortens it, and can stop the weight at exactly zero."""
-    if sum_hxx < single(1e-5):
+    if sum_hxx < LEAST_CURVATURE:
         return 0.0
     slope, curvature = sum_gx + pace.reg_lambda * weight, sum_hxx + pace.reg_lambda
     if weight - slope / curvature >= 0:

@@ -8,6 +8,7 @@ import numpy as np
 
 from boostscope.engine.compiling import Array
 from boostscope.engine.data import Data
+from boostscope.engine.ordering import order_of_keys, stable_order
 from boostscope.engine.setting import LARGEST_FLOAT32
 from boostscope.problem import Problem
 
@@ -30,13 +31,9 @@ def check_metric(metric: str | None, objective: str, suited: Sequence[str]) -> N
 
 def ranked_rows(scores: Array, starts: Array) -> Array:
     """The rows, query by query, by falling float32 score. Equal scores keep their order."""
-    # Whole numbers sort quickest, so each holds a sort key above a position.
-    positions = np.arange(len(scores))
-    bits = (0 - np.asarray(scores, np.float32)).view(np.int32).astype(np.int64)
-    rising = np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)
-    by_score = np.sort(rising << 32 | positions) & 0xFFFFFFFF
+    by_score = stable_order(-np.asarray(scores, np.float32))
     queries = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    ranked: Array = by_score[np.sort(queries[by_score] << 32 | positions) & 0xFFFFFFFF]
+    ranked: Array = by_score[order_of_keys(queries[by_score])]
     return ranked
 
 

@@ -27,7 +27,13 @@ from boostscope.engine.workers import CORES
 from boostscope.problem import Problem
 
 # What needs the features' values, or each node's rows in one stretch, cannot work from disk.
-NEEDED = {"booster": "gbtree", "tree_method": "hist", "leaf_method": "newton"}
+NEEDED = {
+    "rate_drop": 0,
+    "one_drop": False,
+    "booster": "gbtree",
+    "tree_method": "hist",
+    "leaf_method": "newton",
+}
 
 
 @kernel

@@ -33,7 +33,9 @@ def _proposes(params: Any) -> bool:
 
 
 def _drops(params: Any) -> bool:
-    return bool(params.booster == "dart")
+    """The library drops trees under gbtree too, if it is asked to."""
+    is_asked = params.rate_drop > 0 or params.one_drop
+    return bool(params.booster == "dart" or (_grows_trees(params) and is_asked))
 
 
 def _ranks(params: Any) -> bool:
@@ -45,8 +47,8 @@ def _draws(params: Any) -> bool:
     return _drops(params) or (_grows_trees(params) and min(*rates, params.colsample_bynode) < 1)
 
 
-def _under(objective: str) -> Test:
-    return lambda params: bool(params.objective == objective)
+def _under(*objectives: str) -> Test:
+    return lambda params: params.objective in objectives
 
 
 def _setting(kind: type, default: Any, **limits: Any) -> Any:
@@ -98,15 +100,15 @@ class Params:
     colsample_bynode: float = _share(_bins)
     seed: int = _setting(int, 0, low=0, high=2**63 - 1, applies=_draws)
 
-    rate_drop: float = _setting(float, 0.0, low=0, high=1, applies=_drops)
+    rate_drop: float = _setting(float, 0.0, low=0, high=1, applies=_grows_trees)
     skip_drop: float = _setting(float, 0.0, low=0, high=1, applies=_drops)
-    one_drop: bool = _setting(bool, False, applies=_drops)
+    one_drop: bool = _setting(bool, False, applies=_grows_trees)
     sample_type: str = _choice("uniform", "weighted", applies=_drops)
     normalize_type: str = _choice("tree", "forest", applies=_drops)
 
     num_class: int = _setting(int, 0, low=0, high=10_000, applies=_under("multi:softprob"))
     scale_pos_weight: float = _setting(
-        float, 1.0, low=0, low_open=True, applies=_under("binary:logistic")
+        float, 1.0, low=0, low_open=True, applies=_under("binary:logistic", "reg:squarederror")
     )
     huber_slope: float = _setting(
         float, 1.0, low=0, low_open=True, applies=_under("reg:pseudohubererror")
@@ -155,7 +157,10 @@ class Params:
         check_metric(self.eval_metric, objective, metrics_for(objective))
 
     def effective(self) -> "Params":
-        """These settings with numbers for eta, reg_lambda and max_delta_step."""
+        """These settings with numbers for eta, reg_lambda and max_delta_step.
+
+        A gbtree that drops trees becomes dart.
+        """
         linear, classic = self.booster == "gblinear", self.leaf_method == "line_search"
         defaults: dict[str, Any] = {
             "eta": 0.5 if linear else 0.3,
@@ -163,6 +168,8 @@ class Params:
             "max_delta_step": 0.7 if self.objective == "count:poisson" and not classic else 0.0,
         }
         unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        if self.booster == "gbtree" and _drops(self):
+            unset["booster"] = "dart"
         return replace(self, **unset) if unset else self
 
 

@@ -15,6 +15,9 @@ from boostscope.problem import Problem
 if TYPE_CHECKING:
     from boostscope.engine.params import Params
 
+# The library's floor under the h that comes from a probability.
+LEAST_H = 1e-16
+
 
 def floats(values: ArrayLike) -> Array:
     return np.asarray(values, dtype=np.float64)
@@ -115,6 +118,30 @@ class Objective(ABC):
         """The step that lowers the loss of one leaf's rows: by default, one Newton step."""
         sum_g, sum_h = pairs.sum(axis=0, dtype=np.float64)
         return float(-sum_g / sum_h) if sum_h > 0 else 0.0
+
+
+class ScalesPositives(Objective):
+    """A loss under which `scale_pos_weight` multiplies the weight of the rows with y = 1."""
+
+    def row_weights(self, data: Data) -> Array:
+        weights, scale = super().row_weights(data), single(self.params.scale_pos_weight)
+        if scale == 1:
+            return weights
+        with np.errstate(over="ignore"):  # An infinite weight makes g overflow, which is reported.
+            return read_only(np.where(data.y == 1, weights * scale, weights))
+
+    def starting_score(self, data: Data) -> ArrayLike:
+        if abs(self.params.scale_pos_weight - 1) <= 1e-6:
+            return super().starting_score(data)
+        return self.score_of(self.newton_step(data, 0.0))
+
+    def score_of(self, margin: float) -> float:
+        """The `base_score` that stands for a margin."""
+        return margin
+
+    def library_config(self) -> dict[str, Any]:
+        scale = str(self.params.scale_pos_weight)
+        return {"name": self.name, "reg_loss_param": {"scale_pos_weight": scale}}
 
 
 def refuse_labels(code: str, y: Array, wrong: Array, **values: object) -> None:

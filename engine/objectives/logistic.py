@@ -2,15 +2,14 @@
 
 import math
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boostscope.engine.compiling import Array, inlined, kernel, read_only, single, unsigned
+from boostscope.engine.compiling import Array, inlined, kernel, single, unsigned
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
-from boostscope.engine.objectives.base import Objective, floats, refuse_labels
+from boostscope.engine.objectives.base import LEAST_H, ScalesPositives, floats, refuse_labels
 from boostscope.engine.setting import Setting
 from boostscope.engine.threads import share, thread_count
 
@@ -25,10 +24,10 @@ def _fill(y: Array, weights: Array, margins: Array, pairs: Array, start: int, en
     for row in range(unsigned(start), unsigned(end)):
         p = sigmoid(margins[0, row])
         pairs[0, row, G] = (p - y[row]) * weights[row]
-        pairs[0, row, H] = max(p * (single(1) - p), single(1e-16)) * weights[row]
+        pairs[0, row, H] = max(p * (single(1) - p), single(LEAST_H)) * weights[row]
 
 
-class Logistic(Objective):
+class Logistic(ScalesPositives):
     name = "binary:logistic"
     metrics = ("logloss", "error", "auc", "rmse", "mae")
     base_scores = Setting("base_score", float, low=0, high=1, low_open=True, high_open=True)
@@ -50,18 +49,5 @@ class Logistic(Objective):
     def check(self, data: Data) -> None:
         refuse_labels("engine.label_not_binary", data.y, (data.y < 0) | (data.y > 1))
 
-    def row_weights(self, data: Data) -> Array:
-        weights, scale = super().row_weights(data), single(self.params.scale_pos_weight)
-        if scale == 1:
-            return weights
-        with np.errstate(over="ignore"):  # An infinite weight makes g overflow, which is reported.
-            return read_only(np.where(data.y == 1, weights * scale, weights))
-
-    def starting_score(self, data: Data) -> ArrayLike:
-        if abs(self.params.scale_pos_weight - 1) <= 1e-6:
-            return super().starting_score(data)
-        return 1 / (1 + single(math.exp(-self.newton_step(data, 0.0))))
-
-    def library_config(self) -> dict[str, Any]:
-        scale = str(self.params.scale_pos_weight)
-        return {"name": self.name, "reg_loss_param": {"scale_pos_weight": scale}}
+    def score_of(self, margin: float) -> float:
+        return 1 / (1 + single(math.exp(-margin)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from boostscope.engine.compiling import Array, kernel, single, unsigned
 from boostscope.engine.nodes import G, H
+from boostscope.engine.objectives.base import LEAST_H
 from boostscope.engine.objectives.logistic import sigmoid
 
 # What `push_query` notes about a pair: better, worse, swap, delta, s, push and curvature.
@@ -71,7 +72,7 @@ def push_query(
                 swap = relevance * (discounts[upper] - discounts[lower]) / ideal
             delta = swap / (abs(gap) + 0.01) if divides else swap
             push = single((s - 1.0) * delta)
-            curvature = single(2.0 * delta * max(s * (1.0 - s), 1e-16))
+            curvature = single(2.0 * delta * max(s * (1.0 - s), LEAST_H))
             g, h = g + sign * push, h + curvature
             pairs[other, G] -= sign * push
             pairs[other, H] += curvature

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from boostscope.engine.compiling import Array, kernel, single
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
-from boostscope.engine.objectives.base import Objective, floats, refuse_labels
+from boostscope.engine.objectives.base import LEAST_H, Objective, floats, refuse_labels
 from boostscope.engine.setting import LARGEST_FLOAT32
 from boostscope.engine.threads import share, thread_count
 
@@ -49,7 +49,7 @@ def _fill(
             for row in range(len(labels)):
                 p = mine[row, G] / single(totals[row])
                 mine[row, G] = (p - single(labels[row] == k)) * heft[row]
-                mine[row, H] = max(single(2) * p * (single(1) - p) * heft[row], single(1e-16))
+                mine[row, H] = max(single(2) * p * (single(1) - p) * heft[row], single(LEAST_H))
 
 
 class Softmax(Objective):

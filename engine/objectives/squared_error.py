@@ -1,13 +1,11 @@
 """Squared error, ½(m − y)²: g is the residual with its sign flipped, and h is 1."""
 
-from typing import Any
-
 from numpy.typing import ArrayLike
 
 from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.data import Data
 from boostscope.engine.nodes import G, H
-from boostscope.engine.objectives.base import Objective, floats
+from boostscope.engine.objectives.base import ScalesPositives, floats
 
 
 @kernel
@@ -17,7 +15,7 @@ def _fill(y: Array, weights: Array, margins: Array, pairs: Array) -> None:
         pairs[row, H] = weights[row]
 
 
-class SquaredError(Objective):
+class SquaredError(ScalesPositives):
     name = "reg:squarederror"
     constant_h = True
 
@@ -26,6 +24,3 @@ class SquaredError(Objective):
 
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
         _fill(data.y, weights, margins[0], pairs[0])
-
-    def library_config(self) -> dict[str, Any]:
-        return {"name": self.name, "reg_loss_param": {"scale_pos_weight": "1"}}

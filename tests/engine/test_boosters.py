@@ -19,6 +19,7 @@ from support.library import (
     library_trees,
     marked,
     matrix_of,
+    needs_3_4,
     trained,
 )
 from support.random_tables import METHODS, OBJECTIVES, awkward_data, plain_params, smooth_data
@@ -78,6 +79,24 @@ def test_dart_where_the_library_draws_nothing(objective, normalize_type, rate_dr
     params = plain_params(objective, booster="dart", normalize_type=normalize_type, max_depth=3)
     params = replace(params, rate_drop=rate_drop, skip_drop=skip_drop)
     assert_matches_library(smooth_data(0, objective, rows=200, missing=0.1), params, 5)
+
+
+@needs_3_4
+@pytest.mark.parametrize(
+    ("settings", "rounds", "drops"),
+    [
+        ({"rate_drop": 1}, 5, True),
+        ({"rate_drop": 1, "normalize_type": "forest"}, 5, True),
+        ({"one_drop": True}, 2, True),  # There is only one tree to pick.
+        ({"one_drop": True, "sample_type": "weighted"}, 2, True),
+        ({"rate_drop": 1, "one_drop": True, "skip_drop": 1}, 5, False),
+        ({"skip_drop": 0.5, "sample_type": "weighted", "normalize_type": "forest"}, 5, False),
+    ],
+)
+def test_gbtree_drops_trees_as_the_library_does(settings, rounds, drops):
+    data, params = smooth_data(0, rows=200, missing=0.1), engine.Params(max_depth=3, **settings)
+    training = assert_matches_library(data, params, rounds)[0]
+    assert bool(len(engine.Replay(training, rounds - 1).dropped)) == drops
 
 
 @pytest.mark.parametrize("sample_type", ["uniform", "weighted"])

@@ -268,6 +268,8 @@ def test_what_needs_the_features_is_refused():
         for name, value in [
             ("tree_method", "exact"),
             ("booster", "dart"),
+            ("rate_drop", 0.5),
+            ("one_drop", True),
             ("leaf_method", "line_search"),
             ("max_bin", 16),
         ]:

@@ -1,5 +1,7 @@
 """The engine grows the library's trees."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import xgboost
@@ -65,6 +67,26 @@ def test_hist_cuts_up_to_twice_max_bin(weighted):
     for seed in range(20):
         data = smooth_data(seed, rows=17 + seed % 16, missing=0.1, weighted=weighted)
         assert_matches_library(data, engine.Params(max_bin=16, min_child_weight=0))
+
+
+@needs_3_4
+@pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.parametrize(
+    "settings", [*({"tree_method": m} for m in METHODS), {"booster": "gblinear"}]
+)
+def test_scale_pos_weight_acts_where_the_library_lets_it(objective, settings):
+    data = smooth_data(2, objective, rows=200, weighted="booster" not in settings)
+    data = engine.Data(data.X, np.abs(data.y).round(), data.weights, data.queries)
+    params = plain_params(objective, max_depth=3, scale_pos_weight=2.5, **settings)
+    ours = trained(data, params, 3).model
+    scaled, plain = (
+        library_predict(library_train(data, replace(params, scale_pos_weight=scale), 3), data.X)
+        for scale in (2.5, 1)
+    )
+    np.testing.assert_allclose(ours.predict(data.X), scaled, 1e-4, 1e-5)
+    assert engine.SETTINGS["scale_pos_weight"].applies(params) == (scaled != plain).any()
+    read = engine.Model.from_xgboost(ours.to_xgboost()).objective.params
+    assert (read.scale_pos_weight == 2.5) == (scaled != plain).any()
 
 
 def test_rows_without_weight_offer_no_cuts():
@@ -177,7 +199,8 @@ def test_neighbouring_floats():
 def test_the_library_loads_our_models(booster, objective):
     for seed, method in enumerate(METHODS * 3):
         data = awkward_data(seed, objective)
-        params = random_params(seed, objective, method, booster=booster, rate_drop=0.4)
+        rate_drop = 0.4 * (booster == "dart")
+        params = random_params(seed, objective, method, booster=booster, rate_drop=rate_drop)
         model, X = trained(data, params, 4).model, np.vstack([data.X, -data.X, data.X * np.nan])
         for output_margin in (False, True):
             expected = library_predict(loaded(model), X, output_margin=output_margin)

@@ -147,7 +147,10 @@ def test_a_failed_round_leaves_the_earlier_ones(booster):
         calls.append(None)
         return margin - y, np.where(np.arange(300) == 6, len(calls) != 3, 1)
 
-    data, params = smooth_data(0), engine.Params(booster=booster, rate_drop=0.5)
+    data, params = (
+        smooth_data(0),
+        engine.Params(booster=booster, rate_drop=0.5 * (booster == "dart")),
+    )
     training = engine.Training(data, params, objective=fails_once)
     with pytest.raises(Problem, match="h = 0 in row 7"):
         training.extend_to(5)

@@ -79,7 +79,7 @@ def random_params(seed, objective="reg:squarederror", tree_method="exact", /, **
         settings["max_bin"] = any_of(2, 5, 16, 256)
     if objective == "multi:softprob":
         settings["num_class"] = CLASSES
-    if objective == "binary:logistic":
+    if objective in ("binary:logistic", "reg:squarederror"):
         settings["scale_pos_weight"] = any_of(1, 1, 3)
     if objective == "reg:pseudohubererror":
         settings["huber_slope"] = any_of(1, 2.5)
