@@ -9,9 +9,11 @@ from boostscope.engine.columns import present_counts
 from boostscope.engine.compiling import Array, kernel, unsigned
 from boostscope.engine.cuts import quantile_cuts
 from boostscope.engine.data import Data
+from boostscope.engine.machine import prefetch
 from boostscope.engine.threads import share, thread_count
 
 BLOCK = 256
+CELLS_IN_A_LINE = 16  # Of the cache.
 
 
 class Bins:
@@ -108,9 +110,17 @@ def _find_bins(
     for first in range(start, end, BLOCK):
         block = X[first : min(first + BLOCK, end)]
         for feature in range(X.shape[1]):
+            # Reading by column hides from the processor what comes next: the block below.
+            coming = (first + BLOCK) * X.shape[1] + feature * BLOCK
+            for cell in range(coming, min(coming + BLOCK, X.size), CELLS_IN_A_LINE):
+                prefetch(X, cell)
             for row in range(len(block)):
-                values[row], found[row] = block[row, feature], 0
-            remaining = count = counts[feature]
+                values[row] = block[row, feature]
+            count = counts[feature]
+            half = count // 2
+            middle, remaining = edges[feature, half], count - half
+            for row in range(len(block)):  # In the first step, all rows meet the same edge.
+                found[row] = half * (middle <= values[row])
             while remaining > 1:
                 half = remaining // 2
                 ahead = edges[feature, half:]

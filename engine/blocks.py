@@ -5,22 +5,15 @@ which routes its rows, sums them into histograms of its own, and updates their m
 histograms travel. The blocks depend on the table alone, so no sum depends on the number of threads.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from boostscope.engine.bins import Bins
-from boostscope.engine.compiling import Array, kernel, unsigned
-from boostscope.engine.data import Data
+from boostscope.engine.compiling import Array, kernel, pasted, unsigned
 from boostscope.engine.hist import build_histogram
-from boostscope.engine.hist_search import Blocks, HistSearch, assign_slots, has_own_histograms
+from boostscope.engine.hist_search import Blocks, has_own_histograms
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, put_pair
-from boostscope.engine.nodes import BLANK, SUM
-from boostscope.engine.params import Params
+from boostscope.engine.nodes import SUM
 from boostscope.engine.routing import add_value, is_final_leaf, sort_out
-from boostscope.engine.sampling import Sample
-from boostscope.engine.threads import share, thread_count
 
 FEWEST_BLOCK_ROWS = 16_000
 # In a batch with fewer rows than this to a split, merging histograms costs more than it saves.
@@ -39,7 +32,15 @@ def block_count(bins: Bins) -> int:
     return 2 if rows < 16 * FEWEST_BLOCK_ROWS else 4
 
 
-@kernel
+def empty_blocks(bins: Bins, capacity: int, widest: int) -> Blocks:
+    """For a tree of `capacity` nodes, of which at most `widest` are searched at once."""
+    (rows, columns), count = bins.by_row.shape, block_count(bins)
+    splits = max(1, min(rows // ROWS_PER_SPLIT, MOST_SPLITS, widest // 2))
+    histograms = np.empty((count, splits, columns, bins.width), SUM)
+    return Blocks(np.empty((count, capacity), SPAN), histograms)
+
+
+@pasted
 def start_block(
     block: int, blocks: Blocks, kept: Array, rows: Array, by_row: Array, pairs: Array, sums: Array
 ) -> None:
@@ -78,7 +79,7 @@ def divide_span(
     right.start, right.end = left.end, span.end
 
 
-@kernel
+@pasted
 def divide_block(
     block: int,
     blocks: Blocks,
@@ -112,51 +113,3 @@ def add_span_leaves(spans: Array, nodes: Array, rows: Array, margins: Array) -> 
             span = spans[index]
             finite &= add_value(nodes[index].value, rows[span.start : span.end], margins)
     return finite
-
-
-class BlockSearch(HistSearch):
-    """A node owns one stretch of the rows in each block. Its own `start` and `end` are not used."""
-
-    blocks: Blocks
-
-    def __init__(self, data: Data, params: Params, capacity: int, bins: Bins) -> None:
-        super().__init__(data, params, capacity, bins)
-        self.count = block_count(bins)
-        self.block_threads = min(self.count, thread_count(params.nthread, data.X.size))
-        splits = min(max(1, data.row_count // ROWS_PER_SPLIT), MOST_SPLITS)
-        self.blocks = Blocks(
-            np.empty((self.count, capacity), SPAN),
-            np.empty((self.count, splits, *self.slots.shape[1:]), SUM),
-        )
-
-    def each_block(self, work: Callable[..., Any], *arguments: object) -> list[Any]:
-        """Calls a kernel for every block. A thread gets the same blocks each time."""
-
-        def job(start: int, end: int) -> list[Any]:
-            return [work(block, self.blocks, *arguments) for block in range(start, end)]
-
-        return [result for part in share(job, self.count, self.block_threads) for result in part]
-
-    def fill_root(self, nodes: Array, rows: Array, pairs: Array, sample: Sample) -> None:
-        sums = np.empty((self.count, 2))
-        self.each_block(start_block, self.kept(sample), rows, self.bins.by_row, pairs, sums)
-        nodes[0] = BLANK[0]
-        nodes["sum_g"][0], nodes["sum_h"][0] = sums.sum(axis=0)
-
-    def feature_parts(self, nodes: Array, first: int, last: int) -> int:
-        return self.scanning_parts(last - first)
-
-    def divide(self, nodes: Array, first: int, last: int, rows: Array) -> None:
-        bins = self.bins
-        will_search = int(nodes["depth"][first]) != self.params.max_depth and last < len(nodes)
-        assign_slots(nodes, first, last, len(self.slots))
-        self.each_block(
-            divide_block, nodes, first, last, will_search, rows, self.spare_rows,
-            bins.by_feature, bins.counts, bins.by_row, self.pairs,
-        )  # fmt: skip
-
-    def add_leaves(self, nodes: Array, rows: Array, margins: Array) -> bool:
-        def add(block: int, blocks: Blocks) -> bool:
-            return add_span_leaves(blocks.spans[block], nodes, rows, margins)
-
-        return all(self.each_block(add))

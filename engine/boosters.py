@@ -8,7 +8,8 @@ import numpy as np
 from boostscope.engine.approx import GlobalSearch, LocalSearch
 from boostscope.engine.base_booster import Booster
 from boostscope.engine.bins import Bins, bins_from_cuts, quantile_bins
-from boostscope.engine.blocks import BlockSearch, block_count
+from boostscope.engine.block_grower import BlockGrower
+from boostscope.engine.blocks import block_count
 from boostscope.engine.columns import sorted_columns
 from boostscope.engine.compiling import Array, single
 from boostscope.engine.data import Data
@@ -126,7 +127,7 @@ class TreeBooster(Booster):
     def _move_margins(self, grower: Grower, tree: Tree, sample: Sample, margins: Array) -> bool:
         """Adds the tree just grown to its class's margins. Returns whether they stay finite."""
         if sample.rows is None:
-            return grower.search.add_leaves(grower.nodes[: len(tree)], grower.rows, margins)
+            return grower.add_leaves(len(tree), margins)
         self._add_trees([tree], margins.reshape(1, -1), self.data.X)  # Some rows sat out.
         return bool(np.isfinite(margins).all())
 
@@ -135,16 +136,19 @@ class TreeBooster(Booster):
 
     def _new_growers(self) -> list[Grower]:
         """Where one tree is too small to share among threads, each takes some of the classes."""
-        # A line search, like a choice made by hand, needs each node's rows in one stretch.
         params, classes = self.params, len(self.margins)
-        in_blocks = params.leaf_method == "newton"
-        first = quickest_grower(self._search(params, in_blocks))
+        search = self._search(params)
+        # A line search, like a choice made by hand, needs each node's rows in one stretch.
+        is_plain = params.leaf_method == "newton"
+        if is_plain and type(search) is HistSearch and block_count(search.bins) > 1:
+            return [BlockGrower(search)]
+        first = quickest_grower(search)
         if not isinstance(first, OneCallGrower):
             return [first]
         threads = min(classes, thread_count(params.nthread, classes * self.data.X.size))
         return [first, *(OneCallGrower(self._search(params)) for _ in range(1, threads))]
 
-    def _search(self, params: Params, in_blocks: bool = False) -> Search:
+    def _search(self, params: Params) -> Search:
         data = self.data
         capacity = most_nodes(params, data.row_count)
         if params.tree_method == "exact":
@@ -155,8 +159,7 @@ class TreeBooster(Booster):
         if params.tree_method == "approx" and not self.constant_h:
             return GlobalSearch(data, params, capacity)
         bins = self.hist_bins if params.tree_method == "hist" else self.constant_h_bins
-        kind = BlockSearch if in_blocks and block_count(bins) > 1 else HistSearch
-        return kind(data, params, capacity, bins)
+        return HistSearch(data, params, capacity, bins)
 
     def _search_lines(self, nodes: Array, rows: Array, margin: Array, pairs: Array) -> None:
         """Friedman's second step: each leaf takes the value that suits the loss itself."""

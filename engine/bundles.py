@@ -6,6 +6,7 @@ then costs one addition for them all, and each feature's histogram is a sum over
 """
 
 from itertools import pairwise
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from boostscope.engine.compiling import Array, inlined, kernel, unsigned
 from boostscope.engine.machine import add_pairs, no_pair, pair_at, put_pair
 
 MOST_COMBINATIONS = 256
+MOST_AT_ONCE = 8  # Yes-or-no features whose bins fit in a byte.
 # Unbundling takes features × combinations additions in every node, which a long table repays.
 ROWS_PER_ADDITION = 100
 
@@ -27,6 +29,15 @@ class Bundles(NamedTuple):
 
 def no_bundles(sizes: Array) -> Bundles:
     return Bundles(np.arange(len(sizes) + 1), sizes, *np.empty((2, 0, 0), np.uint8))
+
+
+@kernel
+def _spell(by_feature: Array, sizes: Array, word: Array) -> None:
+    """Writes several features' bins as the digits of one number."""
+    for feature in range(len(sizes)):
+        digits, base = by_feature[feature], sizes[feature] if feature else 0
+        for row in range(len(word)):
+            word[row] = word[row] * base + digits[row]
 
 
 @kernel
@@ -52,20 +63,29 @@ def bundle(by_feature: Array, sizes: Array) -> tuple[Bundles, list[Array]]:
     additions = by_feature.shape[1] // ROWS_PER_ADDITION
     starts, combinations, columns = [0], [int(sizes[0])], [by_feature[0]]
     bins = np.tile(np.arange(MOST_COMBINATIONS, dtype=np.uint8), (len(sizes), 1))
-    for feature, size in enumerate(sizes[1:].tolist(), 1):
-        most, count = min(MOST_COMBINATIONS, additions // (feature - starts[-1] + 1)), 0
-        if max(size, combinations[-1]) <= most:
-            numbers = np.full((combinations[-1], size), -1, np.int16)
+    word, feature, step = np.empty(by_feature.shape[1], np.uint8), 1, MOST_AT_ONCE
+    while feature < len(sizes):
+        # If several features fit at once, they would have fitted one by one.
+        end = min(feature + step, len(sizes))
+        joining = sizes[feature:end].tolist()
+        most, count = min(MOST_COMBINATIONS, additions // (end - starts[-1])), 0
+        if max(*joining, combinations[-1]) <= most and prod(joining) <= MOST_COMBINATIONS:
+            _spell(by_feature[feature:end], sizes[feature:end], word)
+            numbers = np.full((combinations[-1], prod(joining)), -1, np.int16)
             found, combined = np.empty((most, 2), np.uint8), np.empty_like(columns[-1])
-            count = _combine(columns[-1], by_feature[feature], numbers, found, combined)
+            count = _combine(columns[-1], word, numbers, found, combined)
         if count:
             earlier, (before, own) = bins[starts[-1] : feature], found[:count].T
-            earlier[:, :count], bins[feature, :count] = earlier[:, before], own
-            combinations[-1], columns[-1] = count, combined
+            earlier[:, :count] = earlier[:, before]
+            bins[feature:end, :count] = np.unravel_index(own, joining)
+            combinations[-1], columns[-1], feature = count, combined, end
+        elif len(joining) > 1:
+            step = len(joining) // 2
         else:
             starts.append(feature)
-            combinations.append(size)
+            combinations.append(joining[0])
             columns.append(by_feature[feature])
+            feature, step = end, MOST_AT_ONCE
     starts.append(len(sizes))
     order = np.empty_like(bins)
     for (first, last), count in zip(pairwise(starts), combinations, strict=True):

@@ -78,7 +78,9 @@ def checked_weights(values: ArrayLike, rows: int) -> Array:
 
 
 def _query_starts(queries: Array) -> Array:
-    missing = (queries != queries) | np.equal(queries.astype(object), cast(Any, None))
+    missing = queries != queries
+    if queries.dtype == object:
+        missing |= np.equal(queries, cast(Any, None))
     if missing.any():
         raise Problem("engine.missing_query", row=first_row(missing))
     starts = np.flatnonzero(np.append(True, queries[1:] != queries[:-1]))

@@ -40,11 +40,7 @@ def grow_nodes(
     while first < last:
         if has_room(nodes, first, last, limits.max_depth):
             find_splits(method, nodes, first, last, rows)
-        start, end = first, last
-        if queue is not None:
-            start = best_leaf(queue, nodes, first, last)
-            end = start + 1
-        first, last = last, expand(nodes, start, end, last, limits.gamma_to_grow)
+        first, last = last, split_next(nodes, first, last, queue, limits.gamma_to_grow)
         if first < last:
             divide(method, nodes, first, last, rows)
     return last
@@ -88,6 +84,10 @@ class Grower:
         count = grow_nodes(find_splits, divide, search, nodes, rows, self.queue, self.limits)
         return nodes[:count] if finish(nodes[:count], self.limits, search.rules) else None
 
+    def add_leaves(self, count: int, margins: Array) -> bool:
+        """Adds the latest tree, of `count` nodes, to the margins. Says if they stay finite."""
+        return self.search.add_leaves(self.nodes[:count], self.rows, margins)
+
 
 @pasted
 def has_room(nodes: Array, first: int, last: int, max_depth: int) -> bool:
@@ -98,6 +98,16 @@ def has_room(nodes: Array, first: int, last: int, max_depth: int) -> bool:
     for index in range(first, last):
         nodes[index].stop = Stop.MAX_DEPTH.value if is_deepest else Stop.MAX_LEAVES.value
     return False
+
+
+@pasted
+def split_next(nodes: Array, first: int, last: int, queue: Array | None, gamma: float) -> int:
+    """Splits all the newest nodes, or the queue's best leaf. Returns the new node count."""
+    start, end = first, last
+    if queue is not None:
+        start = best_leaf(queue, nodes, first, last)
+        end = start + 1
+    return expand(nodes, start, end, last, gamma)
 
 
 @pasted

@@ -145,7 +145,6 @@ def slots_that_fit(bins: Bins) -> int:
 
 
 class HistSearch(Search):
-    blocks: Blocks | None = None
     lightness = 4
 
     def __init__(self, data: Data, params: Params, capacity: int, bins: Bins) -> None:
@@ -171,7 +170,7 @@ class HistSearch(Search):
     ) -> None:
         def job(copy: Array, part: Part) -> None:
             search_bins(
-                copy, first, last, *part.of(self.bins.by_row.shape[1]), allowed, rows, self.blocks,
+                copy, first, last, *part.of(self.bins.by_row.shape[1]), allowed, rows, None,
                 self.table, self.pairs, self.slots, self.own[part.number], self.sums[part.number],
                 self.rules,
             )  # fmt: skip

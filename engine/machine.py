@@ -23,13 +23,17 @@ PAIR = _PairType("pair")
 register_model(_PairType)(lambda manager, kind: models.PrimitiveModel(manager, kind, TWO_DOUBLES))
 
 
+def _start(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    return context.make_array(kind)(context, builder, array).data
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [offset])
+    return builder.gep(_start(context, builder, kind, array), [offset])
 
 
 def _pair_address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
     both = ir.VectorType(ir.FloatType(), 2) if kind.dtype == types.float32 else TWO_DOUBLES
-    first = context.make_array(kind)(context, builder, array).data
+    first = _start(context, builder, kind, array)
     return builder.gep(builder.bitcast(first, both.as_pointer()), [index])
 
 
@@ -79,6 +83,28 @@ def _settle(_typing: Any) -> Any:
     return types.void(), generate
 
 
+def _raise_to(_typing: Any, array: Any, _value: Any) -> Any:
+    """Raises `array[0]` to a value. Of the threads that try, only the one that did gets True."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address, value = _start(context, builder, array, arguments[0]), arguments[1]
+        return builder.icmp_signed("<", builder.atomic_rmw("max", address, value, "seq_cst"), value)
+
+    return types.boolean(array, types.int64), generate
+
+
+def _count_up(_typing: Any, array: Any) -> Any:
+    """Adds 1 to `array[0]` and returns the sum. No two threads get the same."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address, one = _start(context, builder, array, *arguments), ir.IntType(64)(1)
+        return builder.add(builder.atomic_rmw("add", address, one, "seq_cst"), one)
+
+    return types.int64(array), generate
+
+
+count_up = intrinsic(_count_up)
+raise_to = intrinsic(_raise_to)
 settle = intrinsic(_settle)
 no_pair = intrinsic(_no_pair)
 pair_at = intrinsic(_pair_at)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from boostscope.engine.compiling import Array
+from boostscope.engine.compiling import Array, kernel
 from boostscope.engine.data import Data
-from boostscope.engine.ordering import order_of_keys, stable_order
+from boostscope.engine.ordering import stable_order
 from boostscope.engine.setting import LARGEST_FLOAT32
 from boostscope.problem import Problem
 
@@ -29,11 +29,19 @@ def check_metric(metric: str | None, objective: str, suited: Sequence[str]) -> N
         raise Problem("engine.unsuited_metric", value=metric, objective=objective, choices=choices)
 
 
+@kernel
+def _deal(rows: Array, queries: Array, next_free: Array, dealt: Array) -> None:
+    for row in rows:
+        dealt[next_free[queries[row]]] = row
+        next_free[queries[row]] += 1
+
+
 def ranked_rows(scores: Array, starts: Array) -> Array:
     """The rows, query by query, by falling float32 score. Equal scores keep their order."""
     by_score = stable_order(-np.asarray(scores, np.float32))
     queries = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    ranked: Array = by_score[order_of_keys(queries[by_score])]
+    ranked = np.empty_like(by_score)
+    _deal(by_score, queries, starts.copy(), ranked)
     return ranked
 
 

@@ -170,7 +170,7 @@ class DiskBooster(TreeBooster):
         del self.trees[self.rounds * len(self.margins) :]
 
     def _move_margins(self, grower: Grower, tree: Tree, sample: Sample, margins: Array) -> bool:
-        return grower.search.add_leaves(grower.nodes[: len(tree)], grower.rows, margins)
+        return grower.add_leaves(len(tree), margins)
 
-    def _search(self, params: Params, in_blocks: bool = False) -> Search:
+    def _search(self, params: Params) -> Search:
         return DiskSearch(self.data, params, most_nodes(params, self.data.row_count))

@@ -8,6 +8,8 @@ array each, and `join_pieces` puts their results together.
 import math
 from typing import Any
 
+import numpy as np
+
 from boostscope.engine.compiling import Array, any_int, inlined, kernel, pasted, single, unsigned
 from boostscope.engine.machine import prefetch
 from boostscope.engine.nodes import BLANK, G, H, goes_left
@@ -59,9 +61,15 @@ def route_by_value(
 @inlined
 def sort_out(mine: Array, aside: Array, parent: Any, by_feature: Array, bin_counts: Array) -> int:
     """Keeps the rows whose bin goes left in `mine`, and counts them. The others go `aside`."""
-    codes, missing = by_feature[parent.feature], bin_counts[parent.feature]
-    boundary, missing_left = parent.boundary, parent.missing_left
-    count = 0
+    split = by_feature[parent.feature], parent.boundary, bin_counts[parent.feature]
+    if parent.missing_left:  # Given a constant, the compiler leaves out what cannot matter.
+        return _sort_out(mine, aside, split, np.bool_(True))
+    return _sort_out(mine, aside, split, np.bool_(False))
+
+
+@inlined
+def _sort_out(mine: Array, aside: Array, split: tuple[Array, int, int], missing_left: Any) -> int:
+    (codes, boundary, missing), count = split, 0
     for position in range(len(mine)):
         row = mine[position]
         code = codes[row]

@@ -2,10 +2,11 @@
 
 import hashlib
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from boostscope.engine.compiling import Array, inlined, kernel, single
+from boostscope.engine.compiling import Array, inlined, kernel, pasted, single
 from boostscope.engine.params import Params
 
 
@@ -51,6 +52,24 @@ def draw_features(key: int, first: int, rate: float, offered: Array, kept: Array
             remaining -= offered[feature]
 
 
+class Draws(NamedTuple):
+    """What a kernel needs to narrow a tree's features down to a level's, and then to a node's."""
+
+    level_key: int
+    level_rate: float
+    node_key: int
+    node_rate: float
+    by_tree: Array
+    by_level: Array  # Working space.
+
+
+@pasted
+def draw_allowed(draws: Draws, depth: int, first: int, allowed: Array) -> None:
+    """Marks the features of the nodes from `first` on, one in each row of `allowed`."""
+    draw_features(draws.level_key, depth, draws.level_rate, draws.by_tree[0], draws.by_level)
+    draw_features(draws.node_key, first, draws.node_rate, draws.by_level[0], allowed)
+
+
 @lru_cache(maxsize=8)
 def _every_feature(count: int) -> tuple[Array, Array]:
     return np.ones((1, count), np.bool_), np.arange(count)
@@ -70,19 +89,25 @@ class Sample:
             draw_rows(stream(*self._tree, "rows"), params.subsample, self.rows)
         self._by_tree, self.tree_features = _every_feature(shape[1])
         if params.colsample_bytree < 1:
-            self._by_tree = self._draw("tree", params.colsample_bytree, self._by_tree, 0, 1)
+            every, self._by_tree = self._by_tree[0], np.empty_like(self._by_tree)
+            key = stream(*self._tree, "tree")
+            draw_features(key, 0, params.colsample_bytree, every, self._by_tree)
             self.tree_features = np.flatnonzero(self._by_tree)
+
+    def draws(self) -> Draws:
+        params, by_tree = self._params, self._by_tree
+        return Draws(
+            stream(*self._tree, "level"), params.colsample_bylevel,
+            stream(*self._tree, "node"), params.colsample_bynode,
+            by_tree, np.empty_like(by_tree),
+        )  # fmt: skip
 
     def features(self, depth: int, first: int, last: int) -> Array:
         """Marks the features of the nodes first..last: one row for them all, or one each."""
-        params, allowed = self._params, self._by_tree
-        if params.colsample_bylevel < 1:
-            allowed = self._draw("level", params.colsample_bylevel, allowed, depth, depth + 1)
-        if params.colsample_bynode < 1:
-            allowed = self._draw("node", params.colsample_bynode, allowed, first, last)
+        params = self._params
+        if params.colsample_bylevel == params.colsample_bynode == 1:
+            return self._by_tree
+        rows = last - first if params.colsample_bynode < 1 else 1
+        allowed = np.empty((rows, self._by_tree.size), np.bool_)
+        draw_allowed(self.draws(), depth, first, allowed)
         return allowed
-
-    def _draw(self, purpose: str, rate: float, offered: Array, first: int, last: int) -> Array:
-        kept = np.empty((last - first, offered.shape[1]), np.bool_)
-        draw_features(stream(*self._tree, purpose), first, rate, offered[0], kept)
-        return kept

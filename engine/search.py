@@ -93,14 +93,14 @@ class Search(ABC):
             self._copies = [np.empty_like(nodes) for _ in range(self.threads - 1)]
         copies = [nodes, *self._copies[: parts - 1]]
         for copy in copies[1:]:
-            _copy_nodes(nodes, first, last, copy)
+            copy_nodes(nodes, first, last, copy)
         run_parts(lambda part: job(copies[part.number], part), parts)
         for copy in copies[1:]:
             keep_better(nodes, first, last, copy)
 
 
 @kernel
-def _copy_nodes(nodes: Array, first: int, last: int, copy: Array) -> None:
+def copy_nodes(nodes: Array, first: int, last: int, copy: Array) -> None:
     for index in range(first, last):
         copy[index] = nodes[index]
 

@@ -1,7 +1,6 @@
 """Log loss on p = sigmoid(m): g is p − y, and h is p(1 − p)."""
 
 import math
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,18 +12,32 @@ from boostscope.engine.objectives.base import LEAST_H, ScalesPositives, floats, 
 from boostscope.engine.setting import Setting
 from boostscope.engine.threads import share, thread_count
 
+ROWS_AT_ONCE = 512
+
 
 @inlined
-def sigmoid(margin: float) -> float:
-    return single(1) / (single(1) + math.exp(min(-margin, single(88.7))))
+def odds_against(margin: float) -> float:
+    return math.exp(min(-margin, single(88.7)))
+
+
+@inlined
+def chance_at(odds: float) -> float:
+    """The sigmoid of a margin, from the odds against. Unlike those, many are found at once."""
+    return single(1) / (single(1) + odds)
 
 
 @kernel
-def _fill(y: Array, weights: Array, margins: Array, pairs: Array, start: int, end: int) -> None:
-    for row in range(unsigned(start), unsigned(end)):
-        p = sigmoid(margins[0, row])
-        pairs[0, row, G] = (p - y[row]) * weights[row]
-        pairs[0, row, H] = max(p * (single(1) - p), single(LEAST_H)) * weights[row]
+def _fill(y: Array, weights: Array, margins: Array, pairs: Array, odds: Array) -> None:
+    """`pairs` is flat here: each row's g, then its h."""
+    for first in range(0, len(y), len(odds)):
+        count = min(len(odds), len(y) - first)
+        for step in range(count):
+            odds[step] = odds_against(margins[unsigned(first + step)])
+        labels, heft, mine = y[first:], weights[first:], pairs[2 * first :]
+        for step in range(count):
+            p = chance_at(odds[step])
+            mine[2 * step + G] = (p - labels[step]) * heft[step]
+            mine[2 * step + H] = max(p * (single(1) - p), single(LEAST_H)) * heft[step]
 
 
 class Logistic(ScalesPositives):
@@ -36,7 +49,10 @@ class Logistic(ScalesPositives):
         return floats(np.logaddexp(0, floats(margin)) - floats(y) * floats(margin))
 
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
-        job = partial(_fill, data.y, weights, margins, pairs)
+        def job(start: int, end: int) -> None:
+            rows, odds = slice(start, end), np.empty(ROWS_AT_ONCE, np.float32)
+            _fill(data.y[rows], weights[rows], margins[0, rows], pairs[0, rows].ravel(), odds)
+
         share(job, data.row_count, thread_count(self.params.nthread, 3 * data.row_count))
 
     def predict(self, margin: ArrayLike) -> Array:

@@ -11,7 +11,7 @@ from boostscope.engine.data import Data, first_row
 from boostscope.engine.metrics import discounted_gains, ranked_rows
 from boostscope.engine.objectives.base import Objective, refuse_labels
 from boostscope.engine.objectives.pushes import (
-    LOG_COLUMNS,
+    Listed,
     Pairing,
     push_queries,
     push_query,
@@ -58,16 +58,15 @@ class Ranking(Objective):
 
     def fill(self, data: Data, weights: Array, margins: Array, pairs: Array) -> None:
         starts, (discounts, ideals) = data.query_starts, self._ideals(data)
-        pairs[:] = 0
         pairing, evener = self._pairing(), _evener(data)
 
         def job(first: int, last: int) -> None:
             rows, own_starts = slice(starts[first], starts[last]), starts[first : last + 1]
             mine, own_starts = margins[0, rows], own_starts - own_starts[0]
-            room, no_log = room_for(len(discounts)), np.empty((0, LOG_COLUMNS))
+            room = room_for(len(discounts))
             push_queries(
                 ranked_rows(mine, own_starts), own_starts, data.y[rows], weights[rows], evener,
-                mine, discounts, ideals[first:last], pairing, room, pairs[0, rows], no_log,
+                mine, discounts, ideals[first:last], pairing, *room, pairs[0, rows],
             )  # fmt: skip
 
         share(job, len(ideals), thread_count(self.params.nthread, 16 * data.row_count))
@@ -79,13 +78,15 @@ class Ranking(Objective):
         start, end = data.query_starts[query : query + 2]
         order = start + ranked_rows(margins[start:end], np.array([0, end - start]))
         pairing, (discounts, ideals) = self._pairing(), self._ideals(data)
-        log = np.empty((min(pairing.top, len(order)) * len(order), LOG_COLUMNS))
-        room, sums = room_for(len(order)), np.zeros((len(margins), 2), np.float32)
+        ranked, listed = room_for(len(order), min(pairing.top, len(order)) * len(order))
         count, factor = push_query(
-            order, data.y, margins, discounts, ideals[query], pairing, room, sums, log
+            order, data.y, margins, discounts, ideals[query], pairing, ranked, listed
         )
-        better, worse, swap, delta, s, push, curvature = log[:count].T.copy()
-        better, worse = better.astype(np.intp), worse.astype(np.intp)
+        found = Listed(*(column[:count] for column in listed))
+        ranks = np.array([found.uppers, found.lowers])
+        better, worse = order[np.where(found.signs > 0, ranks, ranks[::-1])]
+        measures = found.swap, found.delta, found.s, found.push, found.curvature
+        swap, delta, s, push, curvature = np.array(measures, np.float64)
         weight = 1.0 if data.weights is None else float(data.weights[start]) * _evener(data)
         return QueryPairs(order, better, worse, swap, delta, s, push, curvature, factor, weight)
 

@@ -1,21 +1,34 @@
 """The ways that only small or large tables take give the same results as the plain ones."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
+from threading import Event
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 from boostscope import engine
-from support.library import trained
+from boostscope.engine.objectives.pushes import PAIRS_AT_ONCE
+from boostscope.engine.team import new_board, run_team
+from support.library import assert_matches_library, needs_3_4, trained
 from support.random_tables import METHODS, awkward_data, plain_params, random_params, smooth_data
+
+SAMPLED_EVERY = {
+    "subsample": 3,
+    "colsample_bytree": 7,
+    "colsample_bylevel": 4,
+    "colsample_bynode": 5,
+}
 
 
 @pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
 def test_rows_dealt_into_blocks_grow_the_same_trees(objective, monkeypatch):
     for seed in range(16):
         data = awkward_data(seed, objective, rows=160)
-        params = random_params(seed, objective, "hist", subsample=1 if seed % 3 else 0.6)
+        rates = {name: 0.6 for name, every in SAMPLED_EVERY.items() if seed % every == 0}
+        params = random_params(seed, objective, "hist", **rates)
         plain = trained(data, params, 3)
         with monkeypatch.context() as patch:
             patch.setattr("boostscope.engine.threads.CELLS_PER_THREAD", 20)
@@ -66,11 +79,71 @@ def test_remembered_leaves_give_darts_own_margins(trees_that_fit, monkeypatch):
     assert results[0] == results[1]
 
 
-def test_a_long_table_gives_one_model_on_any_number_of_threads():
-    data = smooth_data(0, "binary:logistic", rows=40_000, missing=0.1)
-    params = engine.Params(objective="binary:logistic", max_depth=8)
-    one, two = (trained(data, replace(params, nthread=count), 3).model for count in (1, 2))
-    assert one.to_xgboost() == two.to_xgboost()
+@pytest.mark.parametrize(
+    "settings", [{"max_depth": 8}, {"max_depth": 0, "grow_policy": "lossguide", "max_leaves": 40}]
+)
+def test_a_long_table_gives_one_model_on_any_number_of_threads(settings):
+    data = smooth_data(0, "binary:logistic", rows=40_000, features=24, missing=0.1)
+    params = engine.Params(objective="binary:logistic", **settings)
+
+    def nodes_on(threads):
+        return trained(data, replace(params, nthread=threads), 3).model.forest.nodes.tobytes()
+
+    expected = nodes_on(1)
+    assert nodes_on(2) == nodes_on(5) == expected
+    with ThreadPoolExecutor(4) as visitors:  # They compete for the same workers.
+        assert set(visitors.map(nodes_on, [2, 3] * 4)) == {expected}
+
+
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_team_ends_when_a_member_fails(failing):
+    arrived = Event()
+
+    def member(number):
+        if number == 1:
+            arrived.set()
+        arrived.wait(5)
+        if number == failing:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_team(member, new_board(2), (0, 0, 1))
+
+
+def test_categories_share_a_column_each_and_grow_the_librarys_trees():
+    random, counts = np.random.default_rng(0), (20, 13, 21, 17)
+    groups = [np.eye(count)[random.integers(count, size=60_000)] for count in counts]
+    levels = random.choice([0, 1, 2, np.nan], (60_000, 3))
+    X = np.hstack([*groups, levels, np.zeros((60_000, 1))])
+    data = engine.Data(X, np.nan_to_num(X) @ random.normal(size=X.shape[1]))
+    training = assert_matches_library(data, engine.Params(max_depth=5), 2)[0]
+    bins = training.booster.hist_bins
+    assert bins.by_row.shape[1] <= len(counts) + 1
+    for column, (first, last) in enumerate(pairwise(bins.bundles.starts)):
+        count = bins.bundles.combinations[column]
+        for feature in range(first, last):
+            bin_of = np.empty(count, int)
+            bin_of[bins.bundles.order[feature, :count]] = bins.bundles.bins[feature, :count]
+            assert_array_equal(bin_of[bins.by_row[:, column]], bins.by_feature[feature])
+
+
+@needs_3_4
+@pytest.mark.parametrize("objective", ["rank:ndcg", "rank:pairwise"])
+def test_a_query_with_more_pairs_than_are_taken_at_once(objective):
+    data = smooth_data(0, objective, rows=250)
+    data = engine.Data(data.X, data.y, queries=np.repeat([0, 1], [10, 240]))
+    params = engine.Params(objective=objective, lambdarank_num_pair_per_sample=100, max_depth=3)
+    replay = engine.Replay(assert_matches_library(data, params)[0], 2)
+    found = replay.query_pairs(1)
+    assert len(found.push) > 10 * PAIRS_AT_ONCE
+    g = np.bincount(found.better, found.push, 250) - np.bincount(found.worse, found.push, 250)
+    assert_allclose(found.factor * g[10:], replay.g[10:], 1e-4, 1e-7)
+
+
+def test_stable_order_is_a_stable_argsort():
+    values = [0.0, -0.0, np.nan, -np.nan, np.inf, -np.inf, 1e-45, -1e-45, 3.4e38, -2, 2]
+    column = np.random.default_rng(0).choice(np.float32(values), 300)
+    assert_array_equal(engine.stable_order(column), np.argsort(column, kind="stable"))
 
 
 @pytest.mark.parametrize("method", ["exact", "hist"])
