@@ -62,6 +62,7 @@ def _open_cache() -> Path | None:
 
 
 CACHE = _open_cache()
+_is_warm = False  # Once it is, the folder need not be searched again.
 
 
 def _cached(function: Function, **options: str) -> Function:
@@ -91,7 +92,9 @@ def inlined(function: Function) -> Function:
 
 def is_compiled() -> bool:
     """Whether the cache holds the exact method, so that a first tree needs no compiling."""
-    return CACHE is not None and any(CACHE.glob("*/one_call.grow_exact-*.nbc"))
+    global _is_warm
+    _is_warm = _is_warm or (CACHE is not None and any(CACHE.glob("*/one_call.grow_exact-*.nbc")))
+    return _is_warm
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: type) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -116,8 +117,13 @@ class Model:
         yield margins
         if self.weight_history:
             known = LeafValues(X, self.nthread)
-            for weights in self.weight_history[first:]:
-                yield self.weighted_margins(X, weights, known)
+            for old, weights in pairwise(map(self.weights_after, range(first, self.rounds + 1))):
+                if np.array_equal(old, weights[: len(old)]):  # No earlier tree has changed weight.
+                    added = weights[len(old) :]
+                    self.forest.add_to(margins, X, self.tree_classes, added, len(old), self.nthread)
+                else:
+                    margins = self.weighted_margins(X, weights, known)
+                yield margins
         elif not self.trees:
             yield from (self.margins(X, rounds + 1) for rounds in range(first, self.rounds))
         elif self.trees_per_round == 1:

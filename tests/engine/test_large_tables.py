@@ -161,3 +161,14 @@ def test_sweeping_reaches_the_same_leaves(method, monkeypatch):
             patch.setattr("boostscope.engine.forest.FEWEST_SWEPT", 1)
             assert_array_equal(model.predict(X), walked)
             assert "keyed" in vars(model.forest)
+
+
+@pytest.mark.parametrize("first", [0, 3])
+def test_staged_margins_with_and_without_dropped_trees(first):
+    data = smooth_data(0, "multi:softprob")
+    params = plain_params("multi:softprob", rate_drop=0.5, skip_drop=0.5, max_depth=2)
+    grown = trained(data, params, 10).model
+    for model in (grown, engine.Model.from_xgboost(grown.to_xgboost())):
+        for rounds, margins in enumerate(model.staged_margins(data.X, first), first):
+            assert_array_equal(margins, model.margins(data.X, rounds))
+        assert rounds == 10
