@@ -16,14 +16,6 @@ from boostscope.story.tree_view import TreeView
 MOST_CANDIDATES = 450
 
 
-def stable_order(values: NDArray[np.float32]) -> Indices:
-    """A quick stable argsort: each value is sorted together with its position, as one integer."""
-    # Adding zero makes −0 and 0 the same.
-    bits = np.where(np.isnan(values), np.float32("inf"), values + np.float32(0)).view(np.int32)
-    keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64) << 32
-    return np.sort(keys | np.arange(len(values))) & 0xFFFFFFFF
-
-
 def side_name(left: bool) -> str:
     return "left" if left else "right"
 
@@ -58,7 +50,7 @@ class Scan:
     @cached_property
     def rows(self) -> Indices:
         """By value, with the missing rows last."""
-        return self.view.node_rows(self.node)[stable_order(self.cells)]
+        return self.view.node_rows(self.node)[engine.stable_order(self.cells)]
 
     @cached_property
     def exact(self) -> "Scan | None":

@@ -1,9 +1,7 @@
 """A model's metrics after each round."""
 
-from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from boostscope import engine
 from boostscope.runs.memory import remembered
@@ -39,17 +37,6 @@ def measured_rows(subject: Subject, metric: str, part: str) -> Indices:
     return thinned(rows, MOST_MEASUREMENTS // (1 + model.rounds + walks // WALKS_A_MEASUREMENT))
 
 
-def weighted_sums(model: engine.Model, X: NDArray[np.float32]) -> Iterator[NDArray[np.float32]]:
-    """A saved DART model has only its trees' final weights, so no tree needs a second walk."""
-    margins = model.margins(X, 0)
-    yield margins
-    values = model.forest.values_by_tree(X, 0, model.nthread)
-    for tree, weight in enumerate(model.tree_weights):
-        margins[model.tree_classes[tree]] += weight * next(values)
-        if (tree + 1) % model.trees_per_round == 0:
-            yield margins
-
-
 @remembered(lambda _, scores: scores.nbytes + 200)
 def learning_curve(subject: Subject, metric: str, part: str) -> Values:
     """The metric after 0, 1, 2... rounds."""
@@ -58,6 +45,5 @@ def learning_curve(subject: Subject, metric: str, part: str) -> Values:
         return trained(run).curve(metric, part == "held_out")[: model.rounds + 1]
     weighting = run.sample_weights if run and part == "training" else "equal"
     data = engine_data(rows.take(measured_rows(subject, metric, part)), weighting)
-    is_saved_dart = model.weight_history and not run
-    stages = weighted_sums(model, data.X) if is_saved_dart else model.staged_margins(data.X)
+    stages = model.staged_margins(data.X)
     return np.array([engine.evaluate(metric, model.objective, data, stage.T) for stage in stages])

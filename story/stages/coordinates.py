@@ -23,9 +23,6 @@ from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Step, narrate, why
 from boostscope.wording import text
 
-# Below this sum of h·x², the library leaves a coefficient alone.
-LEAST_CURVATURE = 1e-5
-
 
 class LinearView(RoundView):
     def __init__(self, run: Run, replay: engine.LinearReplay) -> None:
@@ -104,7 +101,7 @@ def coordinate(view: LinearView, at: int, focus: Focus) -> Scene:
         is_held = abs(move.weight_before * curvature - slope) <= move.reg_alpha
         values["sign"] = "+" if move.weight_before * curvature >= slope else "-"
         variant = "_held" if is_held else "_alpha"
-    if not is_bias and move.sum_hxx < LEAST_CURVATURE:
+    if not is_bias and move.sum_hxx < engine.LEAST_CURVATURE:
         variant = "_idle"
 
     rows = thinned(view.all_rows)

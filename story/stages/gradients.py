@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from boostscope.engine import LEAST_H
 from boostscope.engine.compiling import read_only
 from boostscope.runs.position import Focus
 from boostscope.story.numbers import NumberColumn, show
@@ -16,9 +17,6 @@ from boostscope.story.round_view import RoundView
 from boostscope.story.scene import Scene, Spotlight, Step, narrate, why
 from boostscope.story.stages import pairs, pull
 from boostscope.wording import has_message, text
-
-# The library's floor under the h of a probability.
-LEAST_H = 1e-16
 
 
 def steps(view: RoundView) -> list[Step]:

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import orjson
 import pytest
 
@@ -16,7 +15,6 @@ from boostscope.story.batches import packed_scenes
 from boostscope.story.cells import cells_of, in_words_of
 from boostscope.story.node_search import NodeSearch
 from boostscope.story.panels import Axis
-from boostscope.story.scan import stable_order
 from boostscope.story.walkthrough import open_chapter, view_of
 from support.files import HOSTILE, NAMES, as_text, reading, shops
 
@@ -110,8 +108,3 @@ def test_a_large_table_ranks_its_features_as_their_scans_would(settings, monkeyp
     scanned = [NodeSearch(view, node).top_gains for node in range(len(view.paths))]
     monkeypatch.setattr(node_search, "MOST_CELLS_SCANNED", 0)
     assert [NodeSearch(view, node).top_gains for node in range(len(view.paths))] == scanned
-
-
-def test_the_quick_order_is_the_stable_one():
-    values = np.random.default_rng(0).choice(np.float32([-2.5, -1, -0.0, 0, 3e38, np.nan]), 500)
-    np.testing.assert_array_equal(stable_order(values), np.argsort(values, kind="stable"))
