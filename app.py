@@ -18,7 +18,7 @@ from boostscope.pages.page_shell import PageShell
 from boostscope.pages.routes import ScenesFirst, player_routes
 from boostscope.pages.visitor import VisitorCookie
 
-PAGES_FOLDER = Path(__file__).parent / "pages"
+ICON = (Path(__file__).parent / "pages" / "icon.svg").read_text(encoding="utf-8")
 # Starlette would write any upload above 1 MB to a temporary file. Streamlit limits their size.
 MultiPartParser.spool_max_size = 2**40
 # A step hands the interpreter over hundreds of times. While another thread reads a large workbook,
@@ -35,7 +35,7 @@ def rerun_on_reconnecting() -> None:
 
 
 def main() -> None:
-    st.set_page_config("Boostscope", page_icon=str(PAGES_FOLDER / "icon.svg"), layout="wide")
+    st.set_page_config("Boostscope", page_icon=ICON, layout="wide")
     rerun_on_reconnecting()
     preload_player()
     load_product()

@@ -90,7 +90,6 @@ def page_links(pages: Mapping[str, st.Page], name: str, link: Link) -> None:
         for other, target in pages.items():
             with st.container(width="content", key="current") if other == name else nullcontext():
                 st.page_link(target, query_params=query | imported if other == "model" else query)
-        st.space("stretch")
         language_switch()
 
 

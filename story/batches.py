@@ -60,7 +60,7 @@ def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known:
     packed = {panel: as_json(None if panel in left_out else panel) for panel in shown}
     # A panel that several scenes show travels once, and stays on screen between them.
     numbers = {json: number for number, json in enumerate(dict.fromkeys(packed.values()))}
-    rows = rows_on_show(shown)
+    rows = [] if known and chapter.few_rows else list(chapter.few_rows) or rows_on_show(shown)
     content = {
         "chapter": None if known else chapter.outline(),
         "first": first,

@@ -51,6 +51,8 @@ class Outline:
 
 class Chapter(ABC):
     most_steps_a_batch = 16
+    # If its table is short: all rows, whose paths then travel once, along with the outline.
+    few_rows = range(0)
 
     def __init__(
         self, run: Run, round_number: int, class_number: int, steps: Sequence[Step]

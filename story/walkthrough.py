@@ -13,6 +13,7 @@ from boostscope.story.help.cases import mismatch_notes
 from boostscope.story.model import COLUMNS, MODEL
 from boostscope.story.outline import outline_of
 from boostscope.story.panels import Panel
+from boostscope.story.pictures.marks import MOST_POINTS
 from boostscope.story.pictures.tree_drawing import draw_tree
 from boostscope.story.scene import Scene
 from boostscope.story.stages import (
@@ -48,6 +49,8 @@ class WalkthroughChapter(Chapter):
         stages = TREE_STAGES if isinstance(self.view, TreeView) else LINEAR_STAGES
         steps = [step for stage in stages for step in stage.steps(self.view)]
         super().__init__(run, round_number, class_number, steps)
+        if len(self.view.rows) <= MOST_POINTS:
+            self.few_rows = range(len(self.view.rows))
 
     @cached_property
     def model_panel(self) -> Panel:

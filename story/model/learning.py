@@ -1,6 +1,5 @@
 """A model's metrics after each round."""
 
-
 import numpy as np
 
 from boostscope import engine

@@ -38,3 +38,15 @@ def test_a_batch_begins_at_its_place_and_is_bounded(place, ahead, count):
     batch = orjson.loads(batch_of(open_chapter(link), link, ahead=ahead))
     assert batch["content"]["first"] == batch["index"]
     assert len(batch["content"]["scenes"]) == count
+
+
+def test_a_short_tables_rows_are_all_placed_along_with_the_outline():
+    link = read_link({"data": "students", "stage": "splits", "node": "L"})
+    chapter = open_chapter(link)
+    first, later = (
+        orjson.loads(batch_of(chapter, link, known=known))["content"]["row_paths"]
+        for known in ("", "model")
+    )
+    assert sorted(map(int, first)) == list(range(12))
+    assert set(first.values()) == {"LL", "LR", "RL", "RR"}
+    assert later == {}
