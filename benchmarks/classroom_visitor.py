@@ -13,7 +13,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 # As in ahead.js.
-STEPS_A_BLOCK, READING_REACH, HURRYING_REACH, HURRIED_SECONDS = 6, 2, 9, 0.5
+STEPS_A_BLOCK, READING_REACH, HURRYING_REACH, HURRIED_SECONDS = 8, 2, 9, 0.5
 SETTINGS = {
     "max_depth": [2, 3, 4],
     "eta": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1],
@@ -90,7 +90,7 @@ class Visitor:
         self.http, self.session, self.chance = http, session, chance
 
     async def open(self, page, query):
-        self.page, self.session.query = page, query
+        self.page, self.session.query, self.was_stepping = page, query, False
         await self.session.rerun(page)
         batch = orjson.loads(self.session.component("host").bytes)["batch"]
         if "content" not in batch:
@@ -129,6 +129,8 @@ class Visitor:
             self.landing = chapter, beyond
         origin = self.landing[1] if self.landing[0] is chapter else 0
         end = origin + math.ceil((beyond - origin) / STEPS_A_BLOCK) * STEPS_A_BLOCK
+        end += STEPS_A_BLOCK if self.was_stepping and not has_moved else 0
+        self.was_stepping = has_moved
         wished = range(len(places))[max(0, index - 1) : end]
         while lacking := [at for at in wished if places[at] not in self.found]:
             await self.load(places[lacking[0]], lacking[-1] - lacking[0] + 1, chapter)

@@ -57,3 +57,10 @@ def test_a_pressed_button_asks_at_once_but_changes_nothing_until_it_is_let_go(ap
     app.page.mouse.up()
     app.expect_address(reg_lambda=2)
     assert app.screen().formula != before.formula
+
+
+def test_someone_who_was_stepping_gets_a_whole_block_after_a_changed_setting(app):
+    app.open(SCAN).step_on()
+    app.type_setting("reg_lambda", 2)
+    app.expect_address(reg_lambda=2)
+    assert press_without_the_server(app, "ArrowRight", 10) == 10
