@@ -1,10 +1,9 @@
 // Reads what exports/archive.py writes: gzipped lines of JSON, in which {"$": 7} stands for line 7.
 
+import { unpack } from "./unpack.js";
+
 export async function openArchive(base64) {
-  const characters = atob(base64);
-  const bytes = new Uint8Array(characters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
-  const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unzipped = new Blob([unpack(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
   const lines = (await new Response(unzipped).text()).trimEnd().split("\n");
 
   // A line is read when first needed, and once, so a panel that steps share stays one object.

@@ -3,11 +3,6 @@
 const SHADES = 64;
 const CLASS_COUNT = 3;
 
-export function unpack(packed) {
-  const letters = atob(packed);
-  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
-}
-
 const classOf = (byte) => Math.floor(byte / SHADES);
 
 // The pixel for each byte. Shades are see-through, so the card shows behind them in either theme.

@@ -2,7 +2,8 @@
 
 import { button, clamp, classes, html, svg } from "../dom.js";
 import { fill } from "../templates.js";
-import { curvePath, paintRegions, palette, unpack } from "./cells.js";
+import { unpack } from "../unpack.js";
+import { curvePath, paintRegions, palette } from "./cells.js";
 
 const DEEPEST_SHADE = 0.8;
 const PLUS_WIDTH = 13;

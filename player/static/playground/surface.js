@@ -2,8 +2,9 @@
 
 import { classes, html, svg } from "../dom.js";
 import { fill } from "../templates.js";
+import { unpack } from "../unpack.js";
 import { aimingCross } from "./aim.js";
-import { borderPath, curvePath, paintRegions, palette, unpack } from "./cells.js";
+import { borderPath, curvePath, paintRegions, palette } from "./cells.js";
 import { classToAdd } from "./key.js";
 import { classLook, markerPath } from "./markers.js";
 import { Overlay } from "./overlay.js";
