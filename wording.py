@@ -76,4 +76,4 @@ def has_message(key: str) -> bool:
 
 def text(key: str, /, **values: object) -> str:
     """The message `file.name`, filled in."""
-    return message(LANGUAGE.get(), key).format_map(values)
+    return template(key).format_map(values)

@@ -59,10 +59,10 @@ class Run:
             raise Problem("problems.nothing_held_out", table=table.name)
 
     def __hash__(self) -> int:
-        return self.fingerprint
+        return self._hash
 
     @cached_property
-    def fingerprint(self) -> int:
+    def _hash(self) -> int:
         """Every cache is keyed by a run, so its fifty settings are hashed only once."""
         return hash(tuple(getattr(self, field.name) for field in fields(self)))
 

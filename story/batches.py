@@ -60,7 +60,7 @@ def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known:
     packed = {panel: as_json(None if panel in left_out else panel) for panel in shown}
     # A panel that several scenes show travels once, and stays on screen between them.
     numbers = {json: number for number, json in enumerate(dict.fromkeys(packed.values()))}
-    rows = [] if known and chapter.few_rows else list(chapter.few_rows) or rows_on_show(shown)
+    rows = rows_to_place(chapter, shown, known)
     content = {
         "chapter": None if known else chapter.outline(),
         "first": first,
@@ -77,6 +77,12 @@ def packed_scenes(chapter: Chapter, first: int, count: int, focus: Focus, known:
 
 def as_json(value: object) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+
+
+def rows_to_place(chapter: Chapter, panels: Iterable[Panel], known: str) -> list[int]:
+    if not chapter.few_rows:
+        return rows_on_show(panels)
+    return [] if known else list(chapter.few_rows)
 
 
 def rows_on_show(panels: Iterable[Panel]) -> list[int]:

@@ -51,6 +51,8 @@ class Outline:
 
 class Chapter(ABC):
     most_steps_a_batch = 16
+    # Whether reading ahead brings all of its steps at once.
+    comes_whole = False
     # If its table is short: all rows, whose paths then travel once, along with the outline.
     few_rows = range(0)
 
@@ -92,6 +94,8 @@ class Chapter(ABC):
 
     def batch_from(self, index: int, wished: int) -> tuple[int, int]:
         """The first step and the number of steps to send to a player that reads ahead."""
+        if self.comes_whole:
+            return 0, len(self.steps)
         return index, min(wished, self.most_steps_a_batch, len(self.steps) - index)
 
     def scene(self, index: int, focus: Focus | None = None) -> Scene:

@@ -168,7 +168,7 @@ class NumberColumn:
 
 def count_of(noun: str, count: int) -> str:
     """Such as "1 row" or "12 rows"."""
-    return counted(template(f"counts.{noun}.{'one' if count == 1 else 'many'}"), count)
+    return counts_of(noun, [count])[0]
 
 
 def counts_of(noun: str, counts: list[int]) -> list[str]:

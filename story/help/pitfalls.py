@@ -43,6 +43,9 @@ def place_of(case: Case, run: Run, round_number: int) -> str:
 
 
 class PitfallsChapter(Chapter):
+    # The list of questions leads to any step.
+    comes_whole = True
+
     def __init__(self, table: Table) -> None:
         steps = [
             Step(case.group, name, partial(self.example, name)) for name, case in CASES.items()
@@ -53,10 +56,6 @@ class PitfallsChapter(Chapter):
         return (
             list(CASES).index(position.step) if position.step in CASES else super().locate(position)
         )
-
-    def batch_from(self, index: int, wished: int) -> tuple[int, int]:
-        """The list of questions leads to any of them."""
-        return 0, len(self.steps)
 
     def questions(self, chosen: str) -> Grid:
         return Grid(

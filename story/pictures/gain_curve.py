@@ -183,6 +183,7 @@ class GainCurve:
         return Chart(
             text("pictures.titles.gain_curve" if has_choice else "pictures.titles.one_threshold"),
             self.x_axis,
+            # A copy, because "Your turn" resizes it.
             [replace(self.rows_plot), self.gain_plot(missing_left, both)],
             caption=" · ".join(filter(None, thinnings)),
             draggable=True,

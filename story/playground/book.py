@@ -46,6 +46,9 @@ def common_metric(runs: tuple[Run, ...]) -> str | None:
 
 
 class PlaygroundChapter(Chapter):
+    # Every step comes in one answer, so that scrubbing asks for nothing.
+    comes_whole = True
+
     def __init__(self, runs: tuple[Run, ...]) -> None:
         self.runs, metric = runs, common_metric(runs)
         self.fits = {side: Fit(run, metric) for side, run in zip(SIDES, runs, strict=False)}
@@ -72,10 +75,6 @@ class PlaygroundChapter(Chapter):
             # The advice on a pair speaks of the whole run.
             wanted = self.rounds if self.pair else ROUNDS_AT_FIRST_SIGHT
         return min(wanted, self.rounds)
-
-    def batch_from(self, index: int, wished: int) -> tuple[int, int]:
-        """Every step comes in one answer, so that scrubbing asks for nothing."""
-        return 0, len(self.steps)
 
     def has(self, position: Position) -> bool:
         return position.round <= self.rounds
